@@ -1,0 +1,1 @@
+"""Every query that PERS runs, one file each."""

@@ -1,0 +1,1 @@
+"""Recommends places from reviews, each with a reason and a quote that proves it."""

@@ -1,0 +1,21 @@
+"""Errors that a user can cure. Each message names the cause and the cure."""
+
+
+class PersError(Exception):
+    """Shown to the user as it stands, with no traceback."""
+
+
+class BadInput(PersError):
+    """A value, option or file is not what PERS takes."""
+
+
+class NotFound(PersError):
+    """An id names nothing in the graph."""
+
+
+class Conflict(PersError):
+    """The request clashes with what is stored, or with a job that is running."""
+
+
+class Unavailable(PersError):
+    """Neo4j, a download or a build is missing for now."""

@@ -1,0 +1,27 @@
+"""Settings, read from the environment."""
+
+from pathlib import Path
+from typing import Annotated
+
+from platformdirs import user_cache_path, user_data_path
+from pydantic import AfterValidator, Field, SecretStr
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
+Port = Annotated[int, Field(ge=1, le=65535)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="PERS_", env_ignore_empty=True, populate_by_name=True, frozen=True)
+
+    home: Folder = user_data_path("pers")
+    cache: Folder = user_cache_path("pers")
+    bolt_port: Port | None = None
+    http_port: Port | None = None
+    read_key: SecretStr | None = None
+    write_key: SecretStr | None = None
+
+    neo4j_uri: str | None = Field(None, validation_alias="NEO4J_URI")
+    neo4j_username: str = Field("neo4j", validation_alias="NEO4J_USERNAME")
+    neo4j_password: SecretStr | None = Field(None, validation_alias="NEO4J_PASSWORD")
+    neo4j_database: str = Field("neo4j", validation_alias="NEO4J_DATABASE")
