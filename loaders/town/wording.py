@@ -1,0 +1,55 @@
+"""The sentences of the town's reviews, spelt out from wording.toml and drawn many at a time."""
+
+import itertools
+import re
+import tomllib
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+WORDING: dict[str, Any] = tomllib.loads((files(__package__) / "wording.toml").read_text(encoding="utf-8"))
+ASPECTS = ("food", "service", "price", "amenities", "pet", "ambience", "location")
+CATEGORIES: tuple[str, ...] = tuple(WORDING["categories"])
+KINDS: list[dict[str, Any]] = [WORDING["kinds"][category["kind"]] for category in WORDING["categories"].values()]
+
+# A topic is a complaint about an aspect (2 * aspect), praise of it (2 * aspect + 1), or one of these.
+OPENING, FILLER, UNHAPPY, HAPPY = range(2 * len(ASPECTS), 2 * len(ASPECTS) + 4)
+
+
+def words(key: str) -> list[str]:
+    return [word.replace("_", " ") for word in WORDING[key].split()]
+
+
+class Phrasebook:
+    """Every sentence that can be said on each topic about each category of place."""
+
+    def __init__(self) -> None:
+        topics = [WORDING[mood][aspect] for aspect in ASPECTS for mood in ("complaint", "praise")]
+        topics += [WORDING["neutral"][name] for name in ("opening", "filler", "unhappy", "happy")]
+        pools = [_sentences(topic, category) for category in WORDING["categories"].values() for topic in topics]
+        sizes = np.array([len(pool) for pool in pools])
+        self._sizes = sizes.reshape(len(CATEGORIES), -1)
+        self._starts = (sizes.cumsum() - sizes).reshape(self._sizes.shape)
+        self._sentences = pl.Series([*itertools.chain(*pools), None], dtype=pl.String)
+
+    def say(self, rng: np.random.Generator, category: NDArray[Any], topic: NDArray[Any]) -> pl.Series:
+        """One sentence for each of (n,) categories and topics; null where the topic is negative."""
+        drawn = self._starts[category, topic] + (rng.random(len(topic)) * self._sizes[category, topic]).astype(int)
+        return self._sentences.gather(np.where(topic < 0, len(self._sentences) - 1, drawn))
+
+
+def _sentences(topic: dict[str, list[str]], category: dict[str, Any]) -> list[str]:
+    slots = WORDING["kinds"][category["kind"]] | category
+    suited = (templates for kinds, templates in topic.items() if kinds == "any" or category["kind"] in kinds.split())
+    return [sentence for template in itertools.chain(*suited) for sentence in _spell_out(template, slots)]
+
+
+def _spell_out(template: str, slots: dict[str, Any]) -> list[str]:
+    choices = [
+        part[1:-1].split("|") if part[0] == "[" else slots.get(part[1:-1], []) if part[0] == "{" else [part]
+        for part in re.findall(r"\[.*?]|\{.*?}|[^[{]+", template)
+    ]
+    return ["".join(parts) for parts in itertools.product(*choices)]
