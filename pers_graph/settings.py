@@ -1,11 +1,13 @@
 """Settings, read from the environment."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import AfterValidator, Field, SecretStr
+from pydantic import AfterValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from pers_graph.errors import BadInput
 
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
 Port = Annotated[int, Field(ge=1, le=65535)]
@@ -25,3 +27,20 @@ class Settings(BaseSettings):
     neo4j_username: str = Field("neo4j", validation_alias="NEO4J_USERNAME")
     neo4j_password: SecretStr | None = Field(None, validation_alias="NEO4J_PASSWORD")
     neo4j_database: str = Field("neo4j", validation_alias="NEO4J_DATABASE")
+
+    @property
+    def demo_home(self) -> Path:
+        """The made-up town has a server and models of its own."""
+        return self.home / "demo"
+
+
+def read_settings(**overrides: Any) -> Settings:
+    try:
+        return Settings(**overrides)
+    except ValidationError as error:
+        names = [str(problem["loc"][0]).upper() for problem in error.errors()]
+        problems = (
+            f"{name if name.startswith('NEO4J') else f'PERS_{name}'}: {problem['msg']}."
+            for name, problem in zip(names, error.errors(), strict=True)
+        )
+        raise BadInput(" ".join(problems)) from None

@@ -1,0 +1,38 @@
+"""The `pers` command. Command modules import the library inside each command, so that `--help` is quick."""
+
+import sys
+from importlib.metadata import entry_points
+
+import typer
+
+from pers_graph.cli import db, query
+from pers_graph.errors import PersError
+
+
+def create_app() -> typer.Typer:
+    app = typer.Typer(
+        help="Recommend places from reviews, each with a reason and a quote that proves it.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    app.add_typer(db.app, name="db")
+    for command in (query.query,):
+        app.command()(command)
+    for entry in entry_points(group="pers.commands"):
+        added = entry.load()
+        if isinstance(added, typer.Typer):
+            app.add_typer(added, name=entry.name)
+        else:
+            app.command(entry.name)(added)
+    return app
+
+
+def main() -> None:
+    try:
+        create_app()()
+    except PersError as error:
+        from pers_graph.cli.output import printable
+
+        sys.exit(f"Error: {printable(str(error))}")

@@ -1,0 +1,1 @@
+CREATE CONSTRAINT pers_aspect_name IF NOT EXISTS FOR (n:Aspect) REQUIRE n.name IS UNIQUE

@@ -1,0 +1,1 @@
+CREATE CONSTRAINT pers_build_id IF NOT EXISTS FOR (n:Build) REQUIRE n.id IS UNIQUE

@@ -1,0 +1,1 @@
+CREATE INDEX pers_cluster_id IF NOT EXISTS FOR (n:Cluster) ON (n.id)

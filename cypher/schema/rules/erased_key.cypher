@@ -1,0 +1,1 @@
+CREATE CONSTRAINT pers_erased_key IF NOT EXISTS FOR (n:Erased) REQUIRE n.key IS UNIQUE

@@ -1,0 +1,1 @@
+CREATE INDEX pers_place_city IF NOT EXISTS FOR (n:Place) ON (n.city)

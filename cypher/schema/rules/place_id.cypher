@@ -1,0 +1,1 @@
+CREATE CONSTRAINT pers_place_id IF NOT EXISTS FOR (n:Place) REQUIRE n.id IS UNIQUE

@@ -1,0 +1,1 @@
+CREATE POINT INDEX pers_place_location IF NOT EXISTS FOR (n:Place) ON (n.location)

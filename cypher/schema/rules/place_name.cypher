@@ -1,0 +1,1 @@
+CREATE INDEX pers_place_name IF NOT EXISTS FOR (n:Place) ON (n.name)

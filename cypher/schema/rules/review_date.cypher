@@ -1,0 +1,1 @@
+CREATE INDEX pers_review_date IF NOT EXISTS FOR (n:Review) ON (n.date)

@@ -1,0 +1,1 @@
+CREATE CONSTRAINT pers_review_id IF NOT EXISTS FOR (n:Review) REQUIRE n.id IS UNIQUE

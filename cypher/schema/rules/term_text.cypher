@@ -1,0 +1,1 @@
+CREATE CONSTRAINT pers_term_text IF NOT EXISTS FOR (n:Term) REQUIRE n.text IS UNIQUE

@@ -1,0 +1,43 @@
+"""Ownership of a database: the marker node, its format version, and the constraints and indexes."""
+
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+from pers_graph.errors import Conflict, Unavailable
+
+if TYPE_CHECKING:
+    from pers_graph.graph.connection import Graph
+
+FORMAT = 1
+
+
+def claim(graph: "Graph") -> None:
+    """Mark and index an unused database, and refuse one that is somebody else's or a later PERS's."""
+    (state,) = graph.read("schema/state")
+    if state["format"] is None and state["labels"]:
+        raise Conflict(
+            f"The database at {graph.uri} holds {', '.join(state['labels'])} nodes that PERS did not make, "
+            "so PERS leaves it alone. Use an empty database: set NEO4J_DATABASE, NEO4J_URI or PERS_HOME."
+        )
+    if (state["format"] or 0) > FORMAT:
+        raise Conflict(f"This graph has format {state['format']}, and this PERS reads format {FORMAT}. Upgrade PERS.")
+    if not state["indexed"]:
+        create(graph)
+
+
+def create(graph: "Graph") -> None:
+    """Create whatever is missing of the constraints, the indexes and the marker."""
+    names = sorted(
+        file.name.removesuffix(".cypher") for file in (files("pers_graph.cypher") / "schema/rules").iterdir()
+    )
+    graph.transaction(lambda transaction: [transaction.write(f"schema/rules/{name}") for name in names])
+    graph.read("schema/await_indexes")
+    graph.write("schema/mark", format=FORMAT)
+
+
+def require_gds(graph: "Graph") -> None:
+    if not graph.read("schema/gds"):
+        raise Unavailable(
+            f"Neo4j at {graph.uri} lacks Graph Data Science. Install the GDS plugin there "
+            "(in Docker: NEO4J_PLUGINS='[\"graph-data-science\"]'), or unset NEO4J_URI to use the local server."
+        )

@@ -1,0 +1,72 @@
+"""Tests run on real Neo4j servers with GDS, each in a home of its own."""
+
+import os
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from pers_graph.graph import schema
+from pers_graph.graph.connection import reach
+from pers_graph.graph.server import LocalServer, free_port
+from pers_graph.settings import Settings
+
+# A developer's own server and keys must never be touched.
+for name in [name for name in os.environ if name.startswith(("NEO4J_", "PERS_")) and name != "PERS_CACHE"]:
+    del os.environ[name]
+
+
+class Home:
+    """A PERS_HOME with free ports, and the `pers` command pointed at it."""
+
+    def __init__(self, folder):
+        self.settings = Settings(home=folder, bolt_port=free_port(), http_port=free_port())
+        self.server = LocalServer(self.settings)
+        self.environment = os.environ | {
+            "PERS_HOME": str(folder),
+            "PERS_BOLT_PORT": str(self.settings.bolt_port),
+            "PERS_HTTP_PORT": str(self.settings.http_port),
+        }
+
+    def command(self, *arguments):
+        return [str(Path(sys.executable).with_name("pers")), *map(str, arguments)]
+
+    def pers(self, *arguments, stdin=None, check=True, **environment):
+        done = subprocess.run(
+            self.command(*arguments), input=stdin, env=self.environment | environment, capture_output=True, text=True
+        )
+        assert not check or done.returncode == 0, done.stderr
+        return done
+
+
+@pytest.fixture(scope="session")
+def make_home(tmp_path_factory):
+    """`with make_home() as home` stops that home's server at the end."""
+
+    @contextmanager
+    def make():
+        home = Home(tmp_path_factory.mktemp("home"))
+        try:
+            yield home
+        finally:
+            home.server.stop()
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def scratch_home(make_home):
+    """One server for all the tests that start from an empty graph."""
+    with make_home() as home:
+        yield home
+
+
+@pytest.fixture
+def graph(scratch_home):
+    """An empty, claimed graph on the scratch server."""
+    with reach(scratch_home.settings) as graph:
+        graph.query("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS")
+        schema.claim(graph)
+        yield graph
