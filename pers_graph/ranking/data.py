@@ -90,5 +90,5 @@ class Account:
     rank: int | None  # from 1, in the default list; None if a rule leaves the place out
     contributions: dict[str, float]  # by kind of feature; they add up to the score
     because: Ints  # the liked past places that count most, strongest first
-    left_out: str | None = None  # "closed", "already reviewed", "other region", "other branch" or "faulted"
+    left_out: str | None = None  # "closed", "already reviewed", "other region", "other branch", "faulted", "filtered"
     faulted_on: str | None = None  # the aspect, when `left_out` is "faulted"

@@ -1,0 +1,123 @@
+"""Sums up one person's history, once for each list."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pers_graph.ranking.catalog import Catalog, squared_km
+from pers_graph.ranking.data import Flags, Floats, History, Ints, is_liked
+from pers_graph.ranking.snapshot import Snapshot, known_ages, memory
+
+LATEST = 150  # reviews that shape a profile
+LATEST_LOCATED = 64
+LATEST_LINKED = 50
+HOME_KM = 5.0
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    region: int  # where the list is ranked
+    places: Ints  # [visits] the latest, newest first
+    liked: Flags  # [visits]
+    weights: Floats  # [visits] by age and stars
+    traits: Floats  # [traits] of the person
+    taste: Floats  # [rank] on the region's axes
+    tags: Floats  # [3, categories + 1] shares of visits, their lift over the usual, and stars above the person's own
+    chains: Ints  # [visits]
+    verdicts: Floats  # [visits] stars above the middle
+    haunts: Floats  # [located visits, 3]
+    haunt_weights: Floats  # [2, located visits] over all time, and lately
+    centre: Floats  # [3]; NaN if unknown
+    alike: Floats  # [places]
+    following: Floats  # [places]
+    friend_places: Ints  # sorted
+    interests: Floats  # [aspects] shares of mentions
+
+
+def make_profile(catalog: Catalog, snapshot: Snapshot, history: History, region: int, days_ago: float = 0) -> Profile:
+    """`days_ago` is the age of the snapshot. The order of the history makes no difference."""
+    all_ages = known_ages(catalog.last_days[history.places] - days_ago - history.days)
+    latest = np.lexsort((history.stars, history.places, -history.days, all_ages))[:LATEST]
+    places, stars, ages = history.places[latest], history.stars[latest], all_ages[latest]
+    liked, recall = is_liked(stars), memory(ages)
+    weights = recall * (0.5 + 0.5 * liked)
+    total = weights.sum()
+    shares = weights / (total + 1e-9)
+    recent = np.exp2((ages[:1] - ages) / 45)
+    verdicts = np.where(np.isnan(stars), 1, stars - 3)
+    generosity = verdicts.sum() / (len(places) + 1)
+
+    local = catalog.regions[places] == region
+    rank = snapshot.tastes.shape[1] // 2
+    taste = (weights * local).astype(np.float32) @ snapshot.tastes[places, :rank]
+    taste_length = float(np.sqrt(taste @ taste))
+
+    xyz = catalog.xyz[places]
+    located = (local & ~np.isnan(xyz[:, 0])).nonzero()[0][:LATEST_LOCATED]
+    haunts, haunt_weights = xyz[located], np.array([recall[located], recent[located]])
+    haunt_weights /= haunt_weights.sum(axis=1, keepdims=True) + 1e-30
+    centre = haunt_weights[0] @ haunts if len(located) else np.full(3, np.nan)
+    spread = squared_km(haunts, centre)
+
+    friend_places = np.sort(history.friend_places)
+    interests = interests_of(snapshot, history)
+    traits = [
+        np.log1p(len(history.places)),
+        np.log1p(total),
+        np.log1p(np.exp2(ages / -60).sum()),
+        np.log1p(np.count_nonzero(ages[1:] != ages[:-1])),
+        np.log(ages[0] + 5) if len(ages) else 9,
+        np.log(ages[-1] - ages[0] + 5) if len(ages) else 0,
+        generosity,
+        taste_length / (total + 0.5),
+        np.log1p(haunt_weights[0] @ spread),
+        haunt_weights[0] @ (spread < HOME_KM**2),
+        shares @ (count_in(friend_places, places) > 0) if len(friend_places) else 0,
+        weights @ (snapshot.first_ages[places] - ages < 120) / (total + 1),
+        len(located) > 0,
+    ]
+    linked = places[:LATEST_LINKED]
+    return Profile(
+        region=region,
+        places=places,
+        liked=liked,
+        weights=weights,
+        traits=np.concatenate([traits, shares @ snapshot.habits[places], interests], dtype=np.float32),
+        taste=taste / np.float32(taste_length + 0.5),
+        tags=_tags(catalog, snapshot, places, weights, recall * (verdicts - generosity)),
+        chains=catalog.chains[places],
+        verdicts=verdicts,
+        haunts=haunts,
+        haunt_weights=haunt_weights.astype(np.float32),
+        centre=centre,
+        alike=_spread(snapshot.alike, snapshot.alike_weights, linked, shares),
+        following=_spread(snapshot.following, snapshot.following_weights, linked, recent / (recent.sum() + 1e-9)),
+        friend_places=friend_places,
+        interests=interests.astype(np.float32),
+    )
+
+
+def interests_of(snapshot: Snapshot, history: History) -> Floats:
+    """The person's share of mentions for each aspect, shrunk toward the usual."""
+    if not len(history.mentions):
+        return snapshot.usual_mentions
+    shares: Floats = (history.mentions + 5 * snapshot.usual_mentions) / (history.mentions.sum() + 5)
+    return shares
+
+
+def count_in(ordered: Ints, places: Ints) -> Ints:
+    return ordered.searchsorted(places, "right") - ordered.searchsorted(places, "left")
+
+
+def _tags(catalog: Catalog, snapshot: Snapshot, places: Ints, weights: Floats, opinions: Floats) -> Floats:
+    tags, strength, usual = catalog.tags[places].ravel(), catalog.tag_weights[places], snapshot.tag_shares
+    visits = np.bincount(tags, (strength * weights[:, None]).ravel(), len(usual))
+    opinion = np.bincount(tags, (strength * opinions[:, None]).ravel(), len(usual))
+    total = weights.sum()
+    lift = np.log((visits + 0.5) / (total * usual + 0.5))
+    return np.array([visits / (total + 0.5), lift, opinion / (visits + 1)], np.float32)
+
+
+def _spread(links: Ints, strengths: Floats, places: Ints, weights: Floats) -> Floats:
+    """[places] what flows from the visited places along their links."""
+    return np.bincount(links[places].ravel(), (strengths[places] * weights[: len(places), None]).ravel(), len(links))

@@ -1,0 +1,79 @@
+"""Which places a list may hold, and in which region it is ranked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pers_graph.errors import BadInput
+from pers_graph.ranking.catalog import Catalog, locate, squared_km, surface_km
+from pers_graph.ranking.data import Filters, Flags, Floats, History, Ints
+
+ANYWHERE = -1
+STAY_DAYS = 30  # the half-life of a review as a sign of where its author is
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    passing: Flags  # [places] open, and within the filters
+    region: int  # where the list is ranked, or ANYWHERE
+    bounded: bool  # the filters draw the area, so it may span regions
+    narrowed: bool  # some filter is set, so the default rules yield before the list runs short
+
+
+def passing_places(catalog: Catalog, filters: Filters) -> Flags:
+    """All filters but the radius, which may depend on the person."""
+    passing = catalog.open.copy()
+    passing[filters.reopened] = True
+    passing[filters.exclude] = False
+    if filters.city is not None:
+        numbers = _numbers(catalog.city_names, [filters.city])
+        passing &= catalog.cities == numbers[0] if numbers else False
+    if filters.categories:
+        numbers = _numbers(catalog.category_names, filters.categories)
+        passing &= _marked(len(catalog), [catalog.in_category(number) for number in numbers])
+    if filters.among is not None:
+        passing &= _marked(len(catalog), [filters.among])
+    return passing
+
+
+def find_scope(catalog: Catalog, filters: Filters, passing: Flags, region: int, origin: Floats | None) -> Scope:
+    """`region` is where the person is, and `origin` the point from which a radius is drawn."""
+    bounded = filters.city is not None or filters.radius_km is not None
+    narrowed = bounded or filters.near is not None or bool(filters.categories) or filters.among is not None
+    if filters.radius_km is not None:
+        if origin is None:
+            raise BadInput("A radius needs a centre, and it is not known where this user is. Give a point as well.")
+        passing = passing & (surface_km(catalog.xyz, origin) <= filters.radius_km)
+    if narrowed and (bounded or region != ANYWHERE):
+        counts = np.bincount(catalog.regions[passing], minlength=region + 2)
+        if region == ANYWHERE or not counts[region]:
+            region = int(counts.argmax())
+    return Scope(passing, region, bounded, narrowed)
+
+
+def current_region(catalog: Catalog, history: History, near: Floats | None) -> int:
+    """The region of the point if there is one, or else of the latest reviews."""
+    point = locate(history.position) if near is None else near
+    if point is not None:
+        squared = squared_km(catalog.xyz, point)
+        if not np.isnan(squared).all():
+            return int(catalog.regions[np.nanargmin(squared)])
+    regions = catalog.regions[history.places]
+    if not len(regions):
+        return ANYWHERE
+    if (regions == regions[0]).all():
+        return int(regions[0])
+    days = np.nan_to_num(history.days, nan=-1e6)
+    return int(np.bincount(regions, np.exp2((days - days.max()) / STAY_DAYS)).round(9).argmax())
+
+
+def _numbers(names: list[str], wanted: Sequence[str]) -> list[int]:
+    return [names.index(name) for name in {name.strip().casefold() for name in wanted} if name in names]
+
+
+def _marked(count: int, groups: Sequence[Ints]) -> Flags:
+    marked = np.zeros(count, bool)
+    for places in groups:
+        marked[places] = True
+    return marked
