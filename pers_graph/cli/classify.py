@@ -1,0 +1,26 @@
+"""`pers classify`: the aspects of each line of text."""
+
+import sys
+from itertools import islice
+from typing import Annotated
+
+import typer
+
+_LINES_A_BATCH = 100_000
+
+
+def classify(
+    file: Annotated[
+        typer.FileText,
+        typer.Argument(help="UTF-8 text, a sentence a line; - is standard input.", encoding="utf-8", errors="replace"),
+    ] = "-",  # type: ignore[assignment]
+) -> None:
+    """Print each line's aspects as JSON, each with a polarity from -1 (complaint) to 1 (praise)."""
+    from pers_graph.service.current import current_reader
+    from pers_graph.text.lines import json_lines
+
+    reader = current_reader()
+    names = [aspect.name for aspect in reader.aspects]
+    while lines := list(islice(file, 1 if file.isatty() else _LINES_A_BATCH)):
+        sys.stdout.write(json_lines(reader.classify(lines), names))
+        sys.stdout.flush()

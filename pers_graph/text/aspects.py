@@ -1,0 +1,71 @@
+"""The aspects that reviews are read for, from a TOML file."""
+
+import hashlib
+import re
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from pers_graph.errors import BadInput
+
+DEFAULT_ASPECTS = Path(__file__).with_name("aspects.toml")
+_NAME = re.compile(r"[^\W\d_][\w -]{0,39}")
+
+
+class Aspect(msgspec.Struct, frozen=True):
+    name: str
+    label: str  # "Popular for its prices"
+    complaint: str  # "its prices"
+    words: tuple[str, ...] = ()
+    examples: tuple[str, ...] = ()
+
+
+class _Table(msgspec.Struct, forbid_unknown_fields=True):
+    reason: str = ""
+    complaint: str = ""
+    words: tuple[str, ...] = ()
+    examples: tuple[str, ...] = ()
+
+
+def load_aspects(path: Path | None = None) -> list[Aspect]:
+    """Read a file with one table for each aspect; None gives the default aspects."""
+    path = path or DEFAULT_ASPECTS
+    try:
+        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise BadInput(f"Cannot read the aspects in {path}: {error}. Give a UTF-8 TOML file.") from error
+    if not tables:
+        raise BadInput(f'{path} has no aspects. Add a table for each, such as [price] with words = ["cost"].')
+    return [_aspect(name, table, path) for name, table in tables.items()]
+
+
+def fingerprint(aspects: Sequence[Aspect]) -> str:
+    """Equal for aspects that are the same in every field, and in the same order."""
+    return hashlib.sha256(msgspec.json.encode(list(aspects))).hexdigest()[:16]
+
+
+def _aspect(name: str, fields: object, path: Path) -> Aspect:
+    where = f"Aspect {name!r} in {path}"
+    if not _NAME.fullmatch(name):
+        raise BadInput(f"{where} needs another name: a letter, then up to 39 letters, digits, spaces, _ or -.")
+    try:
+        table = msgspec.convert(fields, _Table)
+    except msgspec.ValidationError as error:
+        raise BadInput(
+            f"{where}: {error}. An aspect is a table such as [price], with the strings reason and complaint "
+            "and the lists words and examples."
+        ) from error
+    if not table.words and not table.examples:
+        raise BadInput(f"{where} says nothing of what it means. Give it a few words, a few examples, or both.")
+    if not all(any(map(str.isalpha, text)) for text in table.words + table.examples):
+        raise BadInput(f"{where} has a word or example with no letters. Remove it.")
+    spoken = name.replace("_", " ")
+    return Aspect(
+        name=name,
+        label=table.reason.strip() or f"Praised for its {spoken}",
+        complaint=table.complaint.strip() or f"its {spoken}",
+        words=tuple(word.strip().lower() for word in table.words),
+        examples=table.examples,
+    )

@@ -1,0 +1,47 @@
+"""The sample of reviews that a reader is trained on, as clauses."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from pers_graph.text.sentences import split_sentences
+from pers_graph.text.tokens import SPECIAL_WORDS, Clauses, Floats, Ints, Vocabulary, split_words
+
+MOST_SENTENCES = 1_500_000
+_MOST_WORDS = 20_000  # from the corpus; the encoder's own words are added to them
+
+
+@dataclass(frozen=True)
+class Corpus:
+    vocabulary: Vocabulary
+    sentences: pl.Series
+    clauses: Clauses
+    review: Ints  # [clauses]
+    stars: Floats  # [reviews], NaN where there are none
+
+    def word_counts(self) -> Ints:
+        """[vocabulary]"""
+        return np.bincount(self.clauses.ids, minlength=len(self.vocabulary))
+
+    def texts(self, chosen: Ints) -> list[str]:
+        """The chosen clauses' words, joined again."""
+        words, clauses = self.vocabulary.words, self.clauses[chosen]
+        return [
+            " ".join(words[word] for word in clauses.ids[start : start + length] if word >= len(SPECIAL_WORDS))
+            for start, length in zip(clauses.starts, clauses.lengths, strict=True)
+        ]
+
+
+def read_corpus(sample: pl.DataFrame, known_texts: Sequence[str]) -> Corpus:
+    """The vocabulary holds the sample's frequent words, and every word of `known_texts`."""
+    sentences = split_sentences(sample["text"]).head(MOST_SENTENCES)
+    words = split_words(sentences["sentence"])
+    counts = words.explode().drop_nulls().rename("word").value_counts()
+    frequent = counts.filter(pl.col("count") > 1).sort("count", "word", descending=True)["word"].head(_MOST_WORDS)
+    known = split_words(pl.Series(known_texts)).explode().drop_nulls()
+    vocabulary = Vocabulary([*SPECIAL_WORDS, *dict.fromkeys([*frequent, *known])])
+    clauses = vocabulary.cut(vocabulary.whole(words))
+    review = sentences["row"].to_numpy()[clauses.sentence].astype(np.int64)
+    return Corpus(vocabulary, sentences["sentence"], clauses, review, sample["stars"].cast(pl.Float32).to_numpy())
