@@ -1,0 +1,7 @@
+// include load/author_and_place
+CREATE (review:Review {id: row.id, source: $source, stars: row.stars, date: date(row.date), text: row.text,
+                       sub_ratings: row.sub_ratings})-[:REVIEWS]->(place)
+FOREACH (author IN CASE WHEN user IS NULL THEN [] ELSE [user] END | CREATE (author)-[:WROTE]->(review))
+WITH count(*) AS taken, collect(DISTINCT user) AS authors
+// include load/drop_lists
+RETURN taken

@@ -1,0 +1,6 @@
+// include load/author_and_place
+CREATE (tip:Tip {id: row.id, source: $source, date: date(row.date), text: row.text})-[:TIP_FOR]->(place)
+FOREACH (author IN CASE WHEN user IS NULL THEN [] ELSE [user] END | CREATE (author)-[:WROTE]->(tip))
+WITH count(*) AS taken, collect(DISTINCT user) AS authors
+// include load/drop_lists
+RETURN taken

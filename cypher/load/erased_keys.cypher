@@ -1,0 +1,1 @@
+MATCH (erased:Erased) RETURN erased.key

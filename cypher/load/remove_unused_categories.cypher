@@ -1,0 +1,2 @@
+MATCH (category:Category) WHERE NOT EXISTS { (category)<-[:IN_CATEGORY]-() }
+DETACH DELETE category

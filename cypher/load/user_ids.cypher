@@ -1,0 +1,1 @@
+MATCH (user:User {source: $source}) RETURN user.id

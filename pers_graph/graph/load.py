@@ -1,0 +1,93 @@
+"""Writes a load over Bolt. Each transaction leaves a sound graph, so running a killed load again finishes it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
+from typing import Any, Literal
+
+import polars as pl
+
+from pers_graph.graph.connection import Graph
+from pers_graph.graph.erased import erased_key
+from pers_graph.progress import Progress
+from pers_graph.tables import Chunks, Table, Tables
+
+TRANSACTION_ROWS = 10_000
+ERASED = "erased on request, or by an erased user"
+
+
+def stored_users(graph: Graph, source: str) -> Iterator[pl.Series]:
+    records = graph.stream("load/user_ids", source=source)
+    while ids := [record[0] for record in islice(records, 100_000)]:
+        yield pl.Series(ids, dtype=pl.String)
+
+
+def foreign_ids(graph: Graph, source: str, table: Table, chunks: Chunks) -> Iterator[pl.DataFrame]:
+    """The ids in `chunks` that another source has in the graph, with that source."""
+    if graph.read("load/counts")[0][table]:
+        for rows in chunks:
+            found = _stored(graph, table, rows).filter(pl.col("source") != source)
+            if found.height:
+                yield found
+
+
+def _stored(graph: Graph, table: Table, rows: pl.DataFrame) -> pl.DataFrame:
+    (found,) = graph.read(f"load/find_{table}", ids=rows["id"].to_list())
+    return pl.DataFrame(found.data(), schema={"id": pl.String, "source": pl.String})
+
+
+def _records(rows: pl.DataFrame) -> list[dict[str, Any]]:
+    return rows.drop("file", "line", strict=False).with_columns(pl.col(pl.Date).cast(pl.String)).to_dicts()
+
+
+class BoltWriter:
+    def __init__(self, graph: Graph, source: str) -> None:
+        self._graph, self._source = graph, source
+        self._erased: set[str] = set()
+        self._skipped: Counter[tuple[Table, str]] = Counter()
+
+    def write(self, tables: Tables, progress: Progress) -> Counter[tuple[Table, str]]:
+        """Returns how many rows of each table were left out, and why."""
+        for table in (Table.places, Table.users, Table.reviews, Table.tips, Table.friendships):
+            chunks: Chunks = getattr(tables, table)
+            if not len(chunks):
+                continue
+            # One thread writes, so nothing deadlocks, while this one prepares the next transaction.
+            with progress.stage(f"Writing {table}", len(chunks)) as advance, ThreadPoolExecutor(1) as writer:
+                pending: Future[None] | None = None
+                for rows in (part for chunk in chunks for part in chunk.iter_slices(TRANSACTION_ROWS)):
+                    statements = self._statements(table, rows)
+                    if pending:
+                        pending.result()
+                    pending = writer.submit(self._run, table, statements, rows.height)
+                    advance(rows.height)
+                if pending:
+                    pending.result()
+        return +self._skipped
+
+    def _statements(self, table: Table, rows: pl.DataFrame) -> dict[str, list[dict[str, Any]]]:
+        if table in (Table.places, Table.friendships):
+            return {f"load/merge_{table}": _records(rows)}
+        # In this order, what is erased meanwhile cannot come back: it is either known as erased, or only matched.
+        is_stored = pl.col("id").is_in(_stored(self._graph, table, rows)["id"].implode())
+        if table is not Table.tips:
+            rows = self._without_erased(rows, "user" if table is Table.users else "review")
+        return {
+            f"load/create_{table}": _records(rows.filter(~is_stored)),
+            f"load/update_{table}": _records(rows.filter(is_stored)),
+        }
+
+    def _without_erased(self, rows: pl.DataFrame, kind: Literal["user", "review"]) -> pl.DataFrame:
+        if self._graph.read("load/counts")[0]["erased"] != len(self._erased):
+            self._erased = {record[0] for record in self._graph.stream("load/erased_keys")}
+        if not self._erased:
+            return rows
+        return rows.filter(pl.Series([erased_key(kind, node_id) not in self._erased for node_id in rows["id"]]))
+
+    def _run(self, table: Table, statements: dict[str, list[dict[str, Any]]], count: int) -> None:
+        """Each statement returns how many rows it took. It passes over those whose user is gone."""
+        for query, rows in statements.items():
+            count -= self._graph.write(query, rows=rows, source=self._source)[0][0] if rows else 0
+        reason = "a user is erased, or both are another source's" if table is Table.friendships else ERASED
+        self._skipped[table, reason] += count

@@ -1,0 +1,2 @@
+def try_import(*_: object) -> bool:
+    return False

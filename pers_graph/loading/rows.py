@@ -1,0 +1,113 @@
+"""What every row must satisfy, whichever loader made it, and ids for the rows that have none."""
+
+import hashlib
+
+import polars as pl
+
+from pers_graph.errors import BadInput
+from pers_graph.tables import SCHEMAS, Batch, Table
+
+IDS = ("id", "user_id", "place_id", "friend_id")
+# Indexed values must fit Neo4j's keys of 8 kB, and a row the importer's buffer of 4 MB.
+LONGEST = dict.fromkeys(IDS, 256) | dict.fromkeys(("name", "city", "state", "categories"), 1000)
+LONGEST_TEXT = 200_000
+MOST_CATEGORIES = 200
+RANGES = {"stars": (1, 5), "latitude": (-90, 90), "longitude": (-180, 180), "price": (1, 4), "checkins": (0, 10**12)}
+REQUIRED = {
+    Table.places: ("id",),
+    Table.checkins: ("place_id", "checkins"),
+    Table.users: ("id",),
+    Table.friendships: ("user_id", "friend_id"),
+    Table.reviews: ("place_id",),
+    Table.tips: ("place_id",),
+    Table.other: (),
+}
+
+
+def checked(batch: Batch) -> pl.DataFrame:
+    """The batch's rows with all of the table's columns, tidied, and with `file`, `line` and `problem`."""
+    schema = pl.Schema({**SCHEMAS[batch.table], "line": pl.Int64, "problem": pl.String})
+    try:
+        rows = batch.rows.cast({name: kind for name, kind in schema.items() if name in batch.rows.columns})
+        rows = rows.match_to_schema(schema, missing_columns="insert")
+    except pl.exceptions.PolarsError as error:
+        raise BadInput(f"A batch of {batch.table} does not fit pers_graph.tables.SCHEMAS: {error}") from error
+    rows = rows.with_columns(_tidy(rows[name]) for name, kind in SCHEMAS[batch.table].items() if kind == pl.String)
+    if batch.table is Table.places:
+        names = _one_line(pl.element())
+        rows = rows.with_columns(
+            _one_line(pl.col("city", "state")).replace("", None),
+            pl.col("categories").list.eval(names.filter(names != "")).list.unique(maintain_order=True),
+        )
+    return rows.with_columns(problem=pl.coalesce("problem", *_problems(batch.table)), file=pl.lit(batch.file))
+
+
+def _tidy(column: pl.Series) -> pl.Series:
+    """Blank is missing. NUL, which the offline importer reads as the end of its input, is never text."""
+    if column.str.contains("\0", literal=True).any():
+        column = column.str.replace_all("\0", "", literal=True)
+    return column.set(~column.str.contains(r"\S").fill_null(True), None)
+
+
+def _one_line(text: pl.Expr) -> pl.Expr:
+    return text.str.replace_all(r"[\s\x00-\x1f]+", " ").str.strip_chars()
+
+
+def _problems(table: Table) -> list[pl.Expr]:
+    failures = [(pl.col(name).is_null(), f"it has no {name}") for name in REQUIRED[table]]
+    for name, kind in SCHEMAS[table].items():
+        column, longest = pl.col(name), LONGEST.get(name, LONGEST_TEXT)
+        if name in RANGES:
+            low, high = RANGES[name]
+            failures.append((~column.is_between(low, high), f"{name} must be from {low} to {high}"))
+        elif kind == pl.String:
+            failures.append((column.str.len_bytes() > longest, f"{name} is over the limit of {longest:,} bytes"))
+        elif name == "categories":
+            too_long = column.list.eval(pl.element().str.len_bytes()).list.max() > longest
+            failures.append((too_long, f"a category is over the limit of {longest:,} bytes"))
+            failures.append((column.list.len() > MOST_CATEGORIES, f"it has over {MOST_CATEGORIES} categories"))
+    if table is Table.reviews:
+        says_nothing = pl.all_horizontal(pl.col("user_id", "stars", "date", "text", "sub_ratings").is_null())
+        failures.append((says_nothing, "it has no author, stars, date or text"))
+    if table is Table.other:
+        failures.append((pl.lit(True), "it fits no table"))
+    return [pl.when(failed).then(pl.lit(reason)) for failed, reason in failures]
+
+
+class IdMaker:
+    """Names a review or tip by a digest of what it says, so that the next load finds it again.
+
+    Stored graphs depend on these ids: the recipe must never change.
+    """
+
+    def __init__(self) -> None:
+        self._file = ""
+        self._anonymous = pl.Series("key", dtype=pl.UInt64)
+
+    def fill(self, table: Table, rows: pl.DataFrame, file: str) -> pl.DataFrame:
+        if table is Table.tips:
+            return rows.with_columns(id=_digests("tip", rows, ["place_id", "user_id", "date", "text"]))
+        if table is not Table.reviews or not rows["id"].has_nulls():
+            return rows
+        hundredths = rows.with_columns((pl.col("stars") * 100).round().cast(pl.Int64))
+        made = _digests("review", hundredths, ["place_id", "user_id", "date", "stars", "text"])
+        # Two strangers may well leave the same bare five stars, so equal rows with no author are numbered.
+        anonymous = rows["id"].is_null() & rows["user_id"].is_null()
+        earlier = pl.zeros(rows.height, pl.Int64, eager=True)
+        earlier = earlier.scatter(anonymous.arg_true(), self._times_seen(made.filter(anonymous).hash(), file))
+        return rows.with_columns(
+            id=pl.coalesce("id", pl.when(earlier > 0).then(made + "-" + earlier.cast(pl.String)), made)
+        )
+
+    def _times_seen(self, keys: pl.Series, file: str) -> pl.Series:
+        if file != self._file:
+            self._file, self._anonymous = file, self._anonymous.clear()
+        before = self._anonymous.filter(self._anonymous.is_in(keys.implode()))
+        self._anonymous.append(keys)
+        counted = pl.DataFrame({"key": pl.concat([before, keys])}).select(pl.int_range(pl.len()).over("key"))
+        return counted.to_series().tail(len(keys))
+
+
+def _digests(kind: str, rows: pl.DataFrame, columns: list[str]) -> pl.Series:
+    said = rows.select(pl.concat_str(pl.col(columns).cast(pl.String).fill_null(""), separator="\0")).to_series()
+    return pl.Series([f"{kind}-{hashlib.sha256(text.encode()).hexdigest()[:24]}" for text in said], dtype=pl.String)

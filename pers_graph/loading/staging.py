@@ -1,0 +1,137 @@
+"""Reads all of a load before any of it is written, so that its order is free and a refusal changes nothing."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import polars as pl
+
+from pers_graph.loading.rows import IDS, IdMaker, checked
+from pers_graph.loading.spool import Spool
+from pers_graph.loading.summary import Summary
+from pers_graph.tables import SCHEMAS, Batch, Table, Tables
+
+REPEATED = "the same as another row"
+CHUNK_ROWS = 20_000
+
+
+class Staging:
+    """Takes batches with `add`, then gives them back, tidied, with `finish`."""
+
+    def __init__(self, folder: Path, summary: Summary, prefix: str, attach: bool) -> None:
+        self._folder, self._summary, self._prefix, self._attach = folder, summary, prefix, attach
+        self._rows = {table: Spool(folder) for table in Table}
+        self._keys = {table: Spool(folder) for table in (Table.reviews, Table.tips)}
+        self._ids = IdMaker()
+
+    def add(self, batch: Batch) -> None:
+        table, summary = batch.table, self._summary
+        summary.counts[table].read += batch.rows.height + sum(batch.skipped.values())
+        for reason, count in batch.skipped.items():
+            summary.skip(table, reason, count)
+        if batch.note:
+            summary.notes.append(batch.note)
+        if batch.rows.is_empty():
+            return
+        rows = checked(batch)
+        if rows["problem"].null_count() < rows.height:
+            summary.reject(table, rows.filter(pl.col("problem").is_not_null()))
+            rows = rows.filter(pl.col("problem").is_null())
+        if rows.height:
+            self._keep(table, self._prefixed(table, self._ids.fill(table, rows.drop("problem"), batch.file)))
+
+    def finish(self, stored_users: Callable[[], Iterable[pl.Series]]) -> Tables:
+        """`stored_users` gives the ids that earlier loads of this source left, who may be friends too."""
+        places, users = self._merge(Table.places), self._merge(Table.users)
+        friendships = Spool(self._folder)
+        if len(self._rows[Table.friendships]):
+            none = pl.Series(dtype=pl.String)
+            friendships = self._pair(
+                pl.concat([none, *(rows["id"] for rows in users), *stored_users()]).unique().sort()
+            )
+        tables = Tables(places, users, friendships, self._latest(Table.reviews), self._latest(Table.tips))
+        for table in (Table.friendships, Table.reviews, Table.tips):
+            self._summary.counts[table].stored = len(getattr(tables, table))
+        return tables
+
+    def _prefixed(self, table: Table, rows: pl.DataFrame) -> pl.DataFrame:
+        """When attaching, places keep their ids: those are what is attached to."""
+        place_id = "id" if table is Table.places else "place_id"
+        names = [name for name in IDS if name in rows.columns and not (self._attach and name == place_id)]
+        return rows.with_columns((self._prefix + pl.col(name)).alias(name) for name in names if self._prefix)
+
+    def _keep(self, table: Table, rows: pl.DataFrame) -> None:
+        if table is Table.friendships:
+            self._rows[table].append(rows.group_by("user_id").agg("friend_id"))
+        elif table is Table.checkins:
+            self._summary.counts[table].stored += rows.height
+            self._describe(Table.places, rows.select("checkins", "file", id="place_id"))
+        elif table in self._keys:
+            number = pl.int_range(pl.len()) + len(self._rows[table])
+            content = pl.struct(SCHEMAS[table].names()).hash()
+            self._keys[table].append(rows.select("id", number=number, content=content))
+            self._rows[table].append(rows)
+            self._describe(Table.places, rows.select(id=pl.col("place_id").unique(maintain_order=True)))
+            self._describe(Table.users, rows.select(id=pl.col("user_id").drop_nulls().unique(maintain_order=True)))
+        else:
+            self._describe(table, rows.drop("file", "line").with_columns(own_row=True))
+
+    def _describe(self, table: Table, rows: pl.DataFrame) -> None:
+        extra = {"checkins": pl.Int64(), "file": pl.String()} if table is Table.places else {}
+        schema = pl.Schema({**SCHEMAS[table], **extra, "own_row": pl.Boolean()})
+        self._rows[table].append(rows.match_to_schema(schema, missing_columns="insert"))
+
+    def _merge(self, table: Table) -> Spool:
+        """One row for each place or user, with the last that was said of each column."""
+        merged, count = Spool(self._folder), self._summary.counts[table]
+        for rows in self._rows[table].slices("id"):
+            if table is Table.places:  # A file may count check-ins hour by hour.
+                total = pl.when(pl.col("checkins").is_not_null()).then(pl.col("checkins").sum().over("id", "file"))
+                rows = rows.with_columns(checkins=total).drop("file")
+            last = rows.group_by("id", maintain_order=True).last(ignore_nulls=True)
+            described = last["own_row"].count()
+            count.stored += described
+            count.implied += last.height - described
+            self._summary.skip(table, "merged into another row with its id", rows["own_row"].count() - described)
+            for chunk in last.drop("own_row").iter_slices(CHUNK_ROWS):
+                merged.append(chunk)
+        return merged
+
+    def _latest(self, table: Table) -> Spool:
+        """Of the reviews or tips that share an id, the last is kept; an earlier one that differs is rejected."""
+        differs = (pl.col("content") != pl.col("content").last().over("id")).alias("differs")
+        found = [
+            keys.filter(pl.col("id").is_duplicated())
+            .with_columns(differs)
+            .filter(~pl.col("id").is_last_distinct())
+            .drop("id", "content")
+            for keys in self._keys[table].slices("id")
+        ]
+        if not any(part.height for part in found):
+            return self._rows[table]
+        dropped, kept, start = pl.concat(found), Spool(self._folder), 0
+        self._summary.skip(table, REPEATED, dropped.height - int(dropped["differs"].sum()))
+        for rows in self._rows[table].drain():
+            here = dropped.filter(pl.col("number").is_between(start, start + rows.height, closed="left"))
+            lost = rows[here.filter("differs")["number"].sort() - start]
+            self._summary.reject(table, lost.with_columns(problem=pl.lit("a later row has the same id")))
+            kept.append(rows.filter(~pl.int_range(start, start + rows.height).is_in(here["number"].implode())))
+            start += rows.height
+        return kept
+
+    def _pair(self, users: pl.Series) -> Spool:
+        """Each pair of friends once, among the sorted `users`."""
+        known, table = pl.Enum(users), Table.friendships
+        pairs, distinct = Spool(self._folder), Spool(self._folder)
+        for lists in self._rows[table].drain():
+            listed = lists.explode("friend_id")
+            numbers = listed.select(pl.all().cast(known, strict=False).to_physical().cast(pl.Int64)).drop_nulls()
+            others = numbers.filter(pl.col("user_id") != pl.col("friend_id"))
+            self._summary.skip(table, "the friend has no record and no review", listed.height - numbers.height)
+            self._summary.skip(table, "names the same user twice", numbers.height - others.height)
+            pairs.append(others.select(pair=pl.min_horizontal(pl.all()) * len(users) + pl.max_horizontal(pl.all())))
+        for part in pairs.slices("pair"):
+            for chunk in part.sort("pair").unique(maintain_order=True).iter_slices(5 * CHUNK_ROWS):
+                first, second = chunk["pair"] // len(users), chunk["pair"] % len(users)
+                distinct.append(pl.DataFrame({"user_id": users[first], "friend_id": users[second]}))
+        self._summary.skip(table, "the pair is listed from both sides", len(pairs) - len(distinct))
+        return distinct

@@ -1,0 +1,93 @@
+"""The typed tables that every loader yields, whatever its source."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Protocol
+
+import polars as pl
+
+
+class Table(StrEnum):
+    places = "places"
+    checkins = "checkins"
+    users = "users"
+    friendships = "friendships"
+    reviews = "reviews"
+    tips = "tips"
+    other = "other"  # Records that fit no table. They are only counted.
+
+
+SCHEMAS = {
+    # Rows with one id add up, and null leaves a stored value alone, so several files may describe a place.
+    Table.places: pl.Schema(
+        {
+            "id": pl.String,
+            "name": pl.String,
+            "latitude": pl.Float64,
+            "longitude": pl.Float64,
+            "address": pl.String,
+            "city": pl.String,
+            "state": pl.String,
+            "open": pl.Boolean,
+            "stars": pl.Float64,
+            "price": pl.Int64,  # a level, from 1 to 4
+            "hours": pl.String,  # JSON
+            "attributes": pl.String,  # JSON
+            "categories": pl.List(pl.String),
+        }
+    ),
+    Table.checkins: pl.Schema({"place_id": pl.String, "checkins": pl.Int64}),
+    Table.users: pl.Schema({"id": pl.String, "name": pl.String}),
+    Table.friendships: pl.Schema({"user_id": pl.String, "friend_id": pl.String}),
+    Table.reviews: pl.Schema(
+        {
+            "id": pl.String,  # If null, it is made from the rest.
+            "user_id": pl.String,
+            "place_id": pl.String,
+            "stars": pl.Float64,  # from 1 to 5
+            "date": pl.Date,
+            "text": pl.String,
+            "sub_ratings": pl.String,  # JSON
+        }
+    ),
+    Table.tips: pl.Schema({"user_id": pl.String, "place_id": pl.String, "date": pl.Date, "text": pl.String}),
+    Table.other: pl.Schema({"text": pl.String}),
+}
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Some rows of one table, small enough to hold in memory. Batches may come in any order.
+
+    `rows` has any of the table's columns, and may have two more: `line`, where the row stands in `file`, and
+    `problem`, why it must be rejected. `skipped` counts rows left out on purpose, by reason. `note` is for the user.
+    """
+
+    table: Table
+    rows: pl.DataFrame = field(default_factory=pl.DataFrame)
+    file: str = ""
+    skipped: Mapping[str, int] = field(default_factory=dict)
+    note: str = ""
+
+
+class Chunks(Protocol):
+    """A table that may not fit in memory. It can be read more than once; its length is its number of rows."""
+
+    def __iter__(self) -> Iterator[pl.DataFrame]: ...
+
+    def __len__(self) -> int: ...
+
+
+@dataclass(frozen=True)
+class Tables:
+    """A whole load, ready to write: ids are unique, and every user and place that a review or tip names has a row.
+
+    Places have a `checkins` column, tips an `id`, and in a friendship `user_id` sorts before `friend_id`.
+    """
+
+    places: Chunks
+    users: Chunks
+    friendships: Chunks
+    reviews: Chunks
+    tips: Chunks
