@@ -5,7 +5,7 @@ from importlib.metadata import entry_points
 
 import typer
 
-from pers_graph.cli import db, query
+from pers_graph.cli import build, catalog, classify, db, query, recommend, unload
 from pers_graph.errors import PersError
 
 
@@ -18,7 +18,11 @@ def create_app() -> typer.Typer:
         rich_markup_mode=None,
     )
     app.add_typer(db.app, name="db")
-    for command in (query.query,):
+    app.add_typer(catalog.export, name="export")
+    for command in (
+        *(unload.unload, build.build, recommend.recommend, recommend.similar, recommend.explain),
+        *(classify.classify, catalog.aspects, catalog.clusters, query.query),
+    ):
         app.command()(command)
     for entry in entry_points(group="pers.commands"):
         added = entry.load()

@@ -1,17 +1,16 @@
 """`pers db`: the local Neo4j."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import typer
 
-from pers_graph.cli.output import Format, print_json, print_rows
+from pers_graph.cli.output import Format, FormatOption, print_json, print_rows
 from pers_graph.errors import BadInput
 
 if TYPE_CHECKING:
     from pers_graph.graph.server import LocalServer
 
 app = typer.Typer(help="Start, stop, back up or restore the local Neo4j.", no_args_is_help=True)
-FormatOption = Annotated[Format, typer.Option("--format")]
 
 
 def _server() -> "LocalServer":

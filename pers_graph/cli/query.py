@@ -4,12 +4,12 @@ from typing import Annotated
 
 import typer
 
-from pers_graph.cli.output import Format, print_rows
+from pers_graph.cli.output import Format, FormatOption, print_rows
 
 
 def query(
     cypher: Annotated[str, typer.Argument(help="One Cypher statement.")],
-    form: Annotated[Format, typer.Option("--format")] = Format.table,
+    form: FormatOption = Format.table,
 ) -> None:
     """Run Cypher on the graph."""
     from pers_graph.graph.connection import reach

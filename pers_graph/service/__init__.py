@@ -1,0 +1,1 @@
+"""What the command line, the HTTP API and Python callers all call."""

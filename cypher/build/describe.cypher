@@ -1,0 +1,2 @@
+MATCH (build:Build {id: $id})
+SET build += $facts

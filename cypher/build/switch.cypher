@@ -1,0 +1,2 @@
+MATCH (marker:PERS), (build:Build {id: $id})
+SET marker.build = $id, marker.building = null, build.finished = datetime()

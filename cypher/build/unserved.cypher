@@ -1,0 +1,2 @@
+MATCH (marker:PERS), (build:Build {derived: true}) WHERE build.id <> coalesce(marker.build, '')
+RETURN build.id

@@ -1,0 +1,5 @@
+UNWIND $rows AS row
+MATCH (user:User {id: row[0]})
+UNWIND row[1] AS taste
+MATCH (aspect:Aspect {name: taste[0]})
+CREATE (user)-[:CARES_ABOUT {build: $build, mentions: taste[1], weight: taste[2], lift: taste[3]}]->(aspect)

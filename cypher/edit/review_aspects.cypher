@@ -1,0 +1,2 @@
+MATCH (review:Review {id: $id})
+RETURN coalesce(review.aspects, []), coalesce(review.polarities, [])

@@ -1,0 +1,10 @@
+WITH $build AS build
+WITH COLLECT {
+  UNWIND $ids AS id
+  MATCH (place:Place {id: id}) WHERE place.source IS NOT NULL
+  RETURN
+  // include serve/card
+} AS cards
+// Read last: if the pointer still names the build, none of its edges had gone.
+MATCH (marker:PERS)
+RETURN cards, $build IN [marker.build, marker.building]

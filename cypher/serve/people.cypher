@@ -1,0 +1,18 @@
+MATCH (marker:PERS)
+WITH coalesce($build, marker.build) AS build
+RETURN build, COLLECT {
+  UNWIND $ids AS id
+  MATCH (user:User {id: id}) WHERE user.source IS NOT NULL
+  RETURN [
+    id,
+    // include serve/tastes
+    ,
+    [(user)-[:WROTE]->(review)-[:REVIEWS]->(place) |
+      [place.id, review.stars, duration.inDays(date('1970-01-01'), review.date).days]],
+    [(user)-[:NOT_INTERESTED]->(place) | place.id],
+    COLLECT {
+      MATCH (user)-[:FRIEND_OF]-()-[:WROTE]->(review)-[:REVIEWS]->(place) WHERE coalesce(review.stars, $liked) >= $liked
+      RETURN place.id LIMIT $friendLikes
+    }
+  ]
+}

@@ -1,0 +1,72 @@
+"""Writes profiles to the graph: KNOWN_FOR, CARES_ABOUT and IN_CLUSTER edges."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby, islice
+from typing import Any, TypeVar
+
+import polars as pl
+
+from pers_graph.building.analysis import Numbered
+from pers_graph.explain.dense import cluster_id
+from pers_graph.explain.graphs import Shingle
+from pers_graph.explain.profiles import Profiler, Profiles
+from pers_graph.explain.weighing import choose_quotes
+from pers_graph.graph.algorithms import CypherScorer
+from pers_graph.graph.connection import Runner
+from pers_graph.graph.opinions import read_texts
+
+ROWS_A_WRITE = 5_000
+T = TypeVar("T")
+
+
+def batches(items: Iterator[T], size: int = ROWS_A_WRITE) -> Iterator[list[T]]:
+    while batch := list(islice(items, size)):
+        yield batch
+
+
+def known_for_rows(runner: Runner, claims: pl.DataFrame, opinions: Numbered) -> Iterator[tuple[str, dict[str, Any]]]:
+    """A place's id and an edge's properties, with the quote cut from its review."""
+    quotes = choose_quotes(opinions.mentions, claims)
+    for part in claims.join(quotes, on=["place", "aspect"], how="left", maintain_order="left").iter_slices(
+        ROWS_A_WRITE
+    ):
+        texts = iter(
+            read_texts(runner, part.select("review", is_tip=False).drop_nulls()) if part["review"].count() else ()
+        )
+        for row in part.drop("admirers", "critics").iter_rows(named=True):
+            place, review, start, end = (row.pop(name) for name in ("place", "review", "start", "end"))
+            quote = next(texts)[start:end] if review is not None else ""
+            yield opinions.place_ids[place], row | {"quote": quote or None, "quote_review": review if quote else None}
+
+
+def write_tastes(runner: Runner, build: str, tastes: pl.DataFrame, user_ids: pl.Series) -> None:
+    rows = tastes.select(user_ids.gather(tastes["user"]), "aspect", "mentions", "weight", "lift").iter_rows()
+    users = ((user, [row[1:] for row in own]) for user, own in groupby(rows, lambda row: row[0]))
+    for batch in batches(users):
+        runner.write("build/write_cares_about", build=build, rows=batch)
+
+
+def write_clusters(
+    runner: Runner, build: str, profiler: Profiler, profiles: Profiles, ids: dict[str, Sequence[str]]
+) -> dict[str, list[int]]:
+    """Each node joins the cluster of its best shingle. Returns, for each cluster, the users that hold its shingle."""
+    holders: dict[str, list[int]] = {}
+    made: set[str] = set()
+    for side, weights in profiles.shingle_weights(profiler.norms).items():
+        rows = weights.select("node", "aspect", "weight").iter_rows()
+        nodes = ((node, {row[1]: row[2] for row in own}) for node, own in groupby(rows, lambda row: row[0]))
+        for batch in batches(nodes):
+            shingled = CypherScorer(runner).shingles([[own] for _, own in batch], profiler.shingle_totals[side])
+            members: dict[Shingle, list[tuple[str, float]]] = {}
+            for (node, _), (shingles,) in zip(batch, shingled, strict=True):
+                best, similarity = shingles[0]
+                members.setdefault(best, []).append((ids[side][node], similarity))
+                for shingle, _ in shingles if side == "users" else ():
+                    holders.setdefault(cluster_id(shingle), []).append(node)
+            clusters = [
+                {"id": cluster_id(shingle), "aspects": shingle, "users": [], "places": [], side: joined}
+                for shingle, joined in members.items()
+            ]
+            runner.write("build/write_clusters", build=build, clusters=clusters)
+            made.update(map(cluster_id, members))
+    return {cluster: users for cluster, users in sorted(holders.items()) if cluster in made}

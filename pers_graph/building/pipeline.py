@@ -1,0 +1,196 @@
+"""The stages of a build, in order. Until the last, the build before it is served untouched."""
+
+import datetime as dt
+import hashlib
+import os
+import secrets
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+import numpy as np
+import polars as pl
+
+from pers_graph.building import edges
+from pers_graph.building.analysis import Numbered, analyse_all
+from pers_graph.building.reading import reuse_reader, train_new_reader
+from pers_graph.building.stored_lists import store_lists
+from pers_graph.building.switch import clear_others, switch_to
+from pers_graph.building.workers import Workers, workers_at
+from pers_graph.errors import BadInput
+from pers_graph.explain.norms import Linking
+from pers_graph.explain.profiles import Profiler, Profiles
+from pers_graph.explain.weighing import fit_norms
+from pers_graph.graph import schema
+from pers_graph.graph.algorithms import BUILD_PROJECTIONS, GdsScorer
+from pers_graph.graph.builds import BuildRecord, read_record
+from pers_graph.graph.connection import Graph
+from pers_graph.graph.corpus import read_friendships, read_places
+from pers_graph.graph.lease import lease
+from pers_graph.graph.opinions import read_opinions
+from pers_graph.progress import Progress
+from pers_graph.results import BuildSummary
+from pers_graph.service.model import Model, builds_folder, checksums
+from pers_graph.settings import Settings
+from pers_graph.text.aspects import Aspect, load_aspects
+
+REGULAR_REVIEWS = 5
+SIMILAR_CLUSTERS = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    aspects: Path | Literal["default"] | None = None  # None: as in the last build
+    linking: Linking | None = None  # None: as in the last build
+    all_users: bool = False  # store lists for everyone, not only for users with five or more reviews
+    retrain: bool = False  # train the text model again even if the last one fits
+    scheduler: str | None = None
+    seed: int = 0
+
+
+def build(settings: Settings, graph: Graph, options: Options, progress: Progress) -> BuildSummary:
+    schema.require_gds(graph)
+    with lease(graph, "build"), workers_at(options.scheduler) as workers:
+        return _Build(settings, graph, options, workers, progress).run()
+
+
+class _Build:
+    def __init__(
+        self, settings: Settings, graph: Graph, options: Options, workers: Workers, progress: Progress
+    ) -> None:
+        self.settings, self.graph, self.options, self.workers, self.progress = (
+            settings,
+            graph,
+            options,
+            workers,
+            progress,
+        )
+        record = read_record(graph)
+        self.last = Model(settings.home, record) if record else None
+        if options.aspects is None and record:
+            self.aspects = msgspec.json.decode(record.aspects, type=list[Aspect])
+        else:
+            self.aspects = load_aspects(None if options.aspects in (None, "default") else Path(options.aspects))
+        self.linking: Linking = options.linking or (record.linking if record else "standout")
+        self.names = [aspect.name for aspect in self.aspects]
+        self.id = f"{dt.datetime.now(dt.UTC):%Y%m%dT%H%M%S}-{secrets.token_hex(3)}"
+        self.folder = builds_folder(settings.home) / self.id
+        self.reader_id, self.trained_on = "", 0
+        self.sealed: dict[str, dict[str, str]] = {}
+
+    def run(self) -> BuildSummary:
+        ((reviews, texts),) = self.graph.read("build/counts")
+        if not reviews:
+            raise BadInput("The graph holds no reviews. Load some with `pers load`, or try `pers demo`.")
+        clear_others(self.graph, self.settings.home, list(self.names))
+        self.graph.write("build/begin", id=self.id)
+        self.settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.folder.mkdir(parents=True)
+        places = read_places(self.graph)
+        opinions, analysed = self._read(places["id"].to_list(), texts)
+        profiler, profiles = self._profile(places, opinions)
+        notes = self._train_ranker(places, opinions)
+        model = self._model()
+        self.graph.write("build/describe", id=self.id, facts=asdict(model.record))
+        self._write_edges(model, profiler, profiles, opinions)
+        listed = self._listed_users(opinions)
+        with self.progress.stage("Lists and explanations", len(listed)) as advance:
+            store_lists(self.graph, model, listed, self.workers, advance)
+        with self.progress.stage("Switching"):
+            switch_to(self.graph, model)
+            clear_others(self.graph, self.settings.home, self.names)
+        if rare := [name for name, norm in profiler.norms.aspects.items() if not norm.citable]:
+            notes = [*notes, f"Too rarely mentioned to be given as a reason: {', '.join(rare)}."]
+        seconds = {stage: round(spent, 2) for stage, spent in self.progress.seconds.items()}
+        counts = (places.height, len(opinions.user_ids), opinions.reviews.height, analysed, len(listed))
+        return BuildSummary(self.id, *counts, notes, seconds)
+
+    def _read(self, place_ids: list[str], texts: int) -> tuple[Numbered, int]:
+        """Every review with its analysis, and how many were analysed anew."""
+        folder, last = self.folder / "reader", None if self.options.retrain else self.last
+        if reused := reuse_reader(last, self.aspects, texts, folder, self.progress):
+            assert last is not None
+            self.reader_id, self.trained_on = last.record.reader, last.record.trained_on
+        with self.progress.stage("Reading the graph", len(place_ids)) as advance:
+            opinions = read_opinions(self.graph, "places", place_ids, self.reader_id, advance)
+        unread = opinions.reviews.filter("unread")
+        if not reused:
+            cache, seed = self.settings.cache, self.options.seed
+            train_new_reader(self.graph, unread, self.aspects, folder, cache, seed, self.progress)
+        self._seal("reader")
+        if not reused:
+            self.reader_id = hashlib.sha256(msgspec.json.encode(self.sealed["reader"])).hexdigest()[:12]
+            self.trained_on = texts
+        with self.progress.stage("Analysing texts", unread.height) as advance:
+            read = partial(self.workers.read, self._model())
+            opinions = analyse_all(self.graph, opinions, read, self.reader_id, advance)
+        return Numbered.of(opinions, place_ids), unread.height
+
+    def _profile(self, places: pl.DataFrame, opinions: Numbered) -> tuple[Profiler, Profiles]:
+        with self.progress.stage("Profiles"):
+            norms = fit_norms(opinions.mentions, self.aspects, self.linking)
+            profiler, profiles = Profiler.fit(places, opinions.mentions, norms)
+            standouts = np.zeros((len(self.names), places.height), bool)
+            for row, name in enumerate(self.names):
+                standouts[row, profiles.claims.filter("stands_out", aspect=name)["place"].to_numpy()] = True
+            for part in ("profiler", "lists"):
+                (self.folder / part).mkdir()
+            profiler.save(self.folder / "profiler")
+            Model.save_lists_part(self.folder / "lists", norms, list(opinions.place_ids), standouts)
+            self._seal("profiler", "lists")
+        return profiler, profiles
+
+    def _train_ranker(self, places: pl.DataFrame, opinions: Numbered) -> Sequence[str]:
+        from pers_graph.ranking.training import train_ranker
+
+        corpus = opinions.corpus(places, self.names, read_friendships(self.graph, opinions.user_ids))
+        ranker = train_ranker(corpus, seed=self.options.seed, progress=self.progress)
+        (self.folder / "ranker").mkdir()
+        ranker.save(self.folder / "ranker")
+        self._seal("ranker")
+        return ranker.notes
+
+    def _write_edges(self, model: Model, profiler: Profiler, profiles: Profiles, opinions: Numbered) -> None:
+        graph, terms = self.graph, model.reader.terms
+        with self.progress.stage("Aspect edges", profiles.claims.height + profiles.tastes.height) as advance:
+            found = [
+                {"name": name, "terms": terms.filter(aspect=name).select("term", "count").rows()} for name in self.names
+            ]
+            graph.write("build/write_aspects", build=self.id, aspects=found)
+            for rows in edges.batches(edges.known_for_rows(graph, profiles.claims, opinions)):
+                graph.write("build/write_known_for", build=self.id, rows=rows)
+                advance(len(rows))
+            for tastes in profiles.tastes.iter_slices(100_000):
+                edges.write_tastes(graph, self.id, tastes, opinions.user_ids)
+                advance(tastes.height)
+        with self.progress.stage("Clusters"):
+            ids = {"places": opinions.place_ids, "users": opinions.user_ids.to_list()}
+            holders = edges.write_clusters(graph, self.id, profiler, profiles, ids)
+            similar = GdsScorer(graph, BUILD_PROJECTIONS).similar_sets(list(holders.values()), SIMILAR_CLUSTERS)
+            names = list(holders)
+            rows = [(names[one], names[other], similarity) for one, other, similarity in similar]
+            graph.write("build/write_similar_clusters", build=self.id, rows=rows)
+
+    def _listed_users(self, opinions: Numbered) -> list[str]:
+        if self.options.all_users:
+            return [user for (user,) in self.graph.stream("build/users")]
+        authors = opinions.reviews.filter(~pl.col("is_tip"), pl.col("user") >= 0)["user"].to_numpy()
+        return opinions.user_ids.gather(np.flatnonzero(np.bincount(authors) >= REGULAR_REVIEWS)).to_list()
+
+    def _seal(self, *parts: str) -> None:
+        """Record the files' checksums, once they are safely on disk."""
+        for part in parts:
+            for path in (self.folder / part).iterdir():
+                with path.open("rb") as file:
+                    os.fsync(file.fileno())
+            self.sealed[part] = checksums(self.folder / part)
+
+    def _model(self) -> Model:
+        """With the parts sealed so far."""
+        files, aspects = (msgspec.json.encode(each).decode() for each in (self.sealed, self.aspects))
+        return Model(
+            self.settings.home, BuildRecord(self.id, files, aspects, self.linking, self.reader_id, self.trained_on)
+        )

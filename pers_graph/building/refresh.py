@@ -1,0 +1,30 @@
+"""Brings a build's edges up to date for the few places and users that a write touched."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from pers_graph.building.analysis import Numbered, analyse
+from pers_graph.building.edges import known_for_rows, write_clusters, write_tastes
+from pers_graph.graph.connection import Runner
+from pers_graph.graph.opinions import read_opinions
+from pers_graph.service.model import Model
+
+
+def refresh(transaction: Runner, model: Model, place_ids: Sequence[str], user_ids: Sequence[str]) -> None:
+    """Also drops the users' stored lists."""
+
+    def gather(of: Literal["places", "users"], ids: Sequence[str]) -> Numbered:
+        opinions = read_opinions(transaction, of, ids, model.record.reader)
+        opinions = analyse(transaction, opinions, model.reader.read, model.record.reader)
+        return Numbered.of(opinions, model.place_ids, model.place_numbers)
+
+    of_places, of_users = gather("places", place_ids), gather("users", user_ids)
+    profiles = model.profiler.profile(of_places.mentions, of_users.mentions)
+    claims: dict[str, list[dict[str, Any]]] = {place: [] for place in place_ids}
+    for place, claim in known_for_rows(transaction, profiles.claims, of_places):
+        claims[place].append(claim)
+    transaction.write("edit/revise_known_for", build=model.id, places=list(claims.items()))
+    transaction.write("edit/forget_derived", build=model.id, places=place_ids, users=user_ids)
+    write_tastes(transaction, model.id, profiles.tastes, of_users.user_ids)
+    ids = {"places": of_places.place_ids, "users": of_users.user_ids.to_list()}
+    write_clusters(transaction, model.id, model.profiler, profiles, ids)

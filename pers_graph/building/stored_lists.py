@@ -1,0 +1,42 @@
+"""Makes the default list of many users, groups it by all three methods in GDS, and stores it."""
+
+import threading
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+from pers_graph.building.workers import Workers
+from pers_graph.explain.methods import METHODS
+from pers_graph.graph.algorithms import BUILD_PROJECTIONS, GdsScorer
+from pers_graph.graph.connection import Graph
+from pers_graph.graph.people import read_people
+from pers_graph.progress import Advance
+from pers_graph.service.ask import Ask
+from pers_graph.service.lists import Lister, Subject
+from pers_graph.service.model import Model
+from pers_graph.service.stored import to_edges
+
+USERS_A_BATCH = 1500
+
+
+def store_lists(graph: Graph, model: Model, user_ids: Sequence[str], workers: Workers, advance: Advance) -> None:
+    writing = threading.Lock()  # Two writers would deadlock on popular places.
+
+    def store(batch: Sequence[str]) -> None:
+        subjects = [Subject.of(person, model) for person in read_people(graph, batch, model.id)[1].values()]
+        lister, scorer = Lister(graph, model, Ask()), GdsScorer(graph, BUILD_PROJECTIONS)
+        lists = lister.rank(subjects, partial(workers.rank, model))
+        groupings = {method: lister.group(subjects, lists, method, scorer) for method in METHODS}
+        rows = [
+            (answer.user_id, to_edges(answer, {method: groups[index] for method, groups in groupings.items()}))
+            for index, answer in enumerate(lister.explain(subjects, lists, groupings["core"]))
+        ]
+        with writing:
+            graph.write("build/write_recommended", rows=rows)
+        advance(len(batch))
+
+    pool = ThreadPoolExecutor(2)  # One batch is in Python while the other is in Neo4j.
+    try:
+        list(pool.map(store, (user_ids[i : i + USERS_A_BATCH] for i in range(0, len(user_ids), USERS_A_BATCH))))
+    finally:
+        pool.shutdown(cancel_futures=True)

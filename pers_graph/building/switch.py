@@ -1,0 +1,38 @@
+"""Makes a finished build the served one, and clears away the others."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from pers_graph.building.refresh import refresh
+from pers_graph.graph import builds
+from pers_graph.graph.algorithms import BUILD_PROJECTIONS, GdsScorer
+from pers_graph.graph.connection import Graph, Runner
+from pers_graph.service.model import Model, builds_folder
+
+CHANGES_A_TRANSACTION = 200
+
+
+def switch_to(graph: Graph, model: Model) -> None:
+    """Replay what was written during the build. The pointer moves in the transaction that replays the last of it."""
+
+    def replay(transaction: Runner) -> bool:
+        builds.lock(transaction)
+        ((places, users),) = transaction.write("build/take_changes", limit=CHANGES_A_TRANSACTION)
+        if places or users:
+            refresh(transaction, model, places, users)
+        if finished := len(places) + len(users) < CHANGES_A_TRANSACTION:
+            transaction.write("build/switch", id=model.id)
+        return finished
+
+    while not graph.transaction(replay):
+        pass
+
+
+def clear_others(graph: Graph, home: Path, aspects: Sequence[str]) -> None:
+    """Remove the edges, files and projections of earlier builds, finished or killed."""
+    GdsScorer(graph, BUILD_PROJECTIONS).sweep()
+    for build in builds.unserved(graph):
+        # Only this graph's builds: the home may also hold those of another server.
+        shutil.rmtree(builds_folder(home) / Path(build).name, ignore_errors=True)
+    builds.clear_unserved(graph, aspects)

@@ -1,0 +1,40 @@
+"""Where a build's text analysis and batch scoring run: in this process, or on a Dask cluster."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Protocol
+
+import polars as pl
+
+from pers_graph.errors import BadInput
+from pers_graph.ranking.data import Filters, History, Ranked
+from pers_graph.service.model import Model
+
+
+class Workers(Protocol):
+    def read(self, model: Model, texts: Sequence[str]) -> pl.DataFrame:
+        """What `model.reader.read` returns."""
+
+    def rank(self, model: Model, histories: Sequence[History], filters: Filters, n: int) -> list[Ranked]:
+        """What `model.ranker.rank` returns."""
+
+
+class ThisProcess:
+    def read(self, model: Model, texts: Sequence[str]) -> pl.DataFrame:
+        return model.reader.read(texts)
+
+    def rank(self, model: Model, histories: Sequence[History], filters: Filters, n: int) -> list[Ranked]:
+        return model.ranker.rank(histories, filters, n)
+
+
+@contextmanager
+def workers_at(scheduler: str | None) -> Iterator[Workers]:
+    if scheduler is None:
+        yield ThisProcess()
+        return
+    try:
+        from pers_graph.building.dask_cluster import DaskCluster
+    except ModuleNotFoundError as error:
+        raise BadInput('--scheduler needs Dask. Install PERS with its extra: pip install ".[dask]".') from error
+    with DaskCluster(scheduler) as cluster:
+        yield cluster

@@ -1,0 +1,62 @@
+"""`pers build`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pers_graph.cli.output import Format, FormatOption, print_json
+
+if TYPE_CHECKING:
+    from pers_graph.results import BuildSummary
+
+
+class Links(StrEnum):
+    standout = "standout"
+    paper = "paper"
+
+
+def describe(summary: "BuildSummary") -> str:
+    counts = (
+        f"Built {summary.build} in {sum(summary.seconds.values()):.0f} s from {summary.reviews:,} reviews and tips "
+        f"({summary.analysed:,} newly analysed) of {summary.places:,} places by {summary.users:,} users. "
+        f"Stored {summary.stored_lists:,} lists."
+    )
+    return "\n".join([counts, *summary.notes])
+
+
+def build(
+    aspects: Annotated[
+        str | None, typer.Option(metavar="FILE", help='A TOML file of aspects, or "default". Later builds keep it.')
+    ] = None,
+    linking: Annotated[
+        Links | None,
+        typer.Option(
+            help="The edges that explanations group by: those that stand out, or all with more praise than blame."
+        ),
+    ] = None,
+    all_users: Annotated[
+        bool, typer.Option("--all-users", help="Store a list for every user, not only those with five reviews.")
+    ] = False,
+    retrain: Annotated[bool, typer.Option("--retrain", help="Train the text model again.")] = False,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to work on.")] = None,
+    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 0,
+    form: FormatOption = Format.table,
+) -> None:
+    """Read the reviews, train the ranker, and write aspects and lists to the graph."""
+    from pers_graph import Pers
+
+    with Pers.open() as pers:
+        summary = pers.build(
+            aspects=aspects if aspects in (None, "default") else Path(aspects or ""),
+            linking=linking and linking.value,
+            all_users=all_users,
+            retrain=retrain,
+            scheduler=scheduler,
+            seed=seed,
+        )
+    if form is Format.json:
+        print_json(summary)
+    else:
+        print(describe(summary))

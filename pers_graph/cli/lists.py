@@ -1,0 +1,86 @@
+"""Lists and verdicts as a person reads them in a terminal."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from pers_graph.cli.output import Format, print_json, print_rows, printable
+
+if TYPE_CHECKING:
+    from pers_graph.results import Item, Quote, Recommendations, Verdict
+
+
+def _show(lines: Iterable[tuple[int, str, str]]) -> None:
+    """Each line is an indent, a style and the text."""
+    from rich.console import Console
+    from rich.padding import Padding
+    from rich.text import Text
+
+    console = Console(highlight=False)
+    for indent, style, text in lines:
+        line = Text(" ".join(printable(text).split()), style)
+        console.print(Padding(line, (0, 0, 0, indent), expand=False))
+
+
+def _quoted(quote: "Quote") -> str:
+    return f"“{quote.text}” (review {quote.review_id})"
+
+
+def _item_lines(item: "Item") -> Iterable[tuple[int, str, str]]:
+    facts = (
+        ", ".join(item.categories[:3]),
+        item.distance_km is not None and f"{item.distance_km:.1f} km",
+        item.place_id,
+    )
+    yield 3 - len(str(item.rank)[:3]), "bold", f"{item.rank}. {item.name or item.place_id}"
+    yield 5, "dim", " · ".join(fact for fact in facts if fact)
+    if item.reason:
+        yield 5, "green", item.reason
+    if item.quote:
+        yield 5, "italic", _quoted(item.quote)
+    if item.caveat:
+        yield 5, "yellow", f"But {item.caveat.reason}"
+    if item.because:
+        yield 5, "", f"Because you liked {item.because.name or item.because.place_id}"
+
+
+def _list_lines(answer: "Recommendations") -> Iterable[tuple[int, str, str]]:
+    if answer.user_id is not None:
+        yield 0, "bold", f"For {answer.user_id}"
+    if not answer.items:
+        yield 0, "", "No place is left to recommend. Loosen any filters."
+    for item in answer.items:
+        yield from _item_lines(item)
+    ranks = {item.place_id: item.rank for item in answer.items}
+    yield 0, "", ""
+    for group in answer.groups:
+        yield 0, "", f"{group.label}: {', '.join(str(ranks[place]) for place in group.place_ids)}"
+
+
+def print_lists(answers: Iterable["Recommendations"], form: Format) -> None:
+    """As JSON, each answer takes one line."""
+    from pers_graph.results import ROW_COLUMNS
+
+    if form is Format.csv:
+        print_rows(ROW_COLUMNS, (row for answer in answers for row in answer.rows()), form)
+        return
+    for answer in answers:
+        if form is Format.json:
+            print_json(answer)
+        else:
+            _show(_list_lines(answer))
+
+
+def print_verdict(verdict: "Verdict") -> None:
+    lines = [(0, "bold", verdict.place.name or verdict.place.place_id), (0, "", verdict.summary)]
+    for style, claims in (("green", verdict.reasons), ("yellow", [verdict.caveat] if verdict.caveat else [])):
+        for claim in claims:
+            lines.append((2, style, claim.reason))
+            if claim.quote:
+                lines.append((4, "italic", _quoted(claim.quote)))
+    if verdict.because:
+        lines.append((2, "", f"Because you liked {', '.join(each.name or each.place_id for each in verdict.because)}"))
+    if verdict.score is not None:
+        lines.append((0, "", f"Its score of {verdict.score:.2f} is the sum of:"))
+        parts = sorted(verdict.contributions.items(), key=lambda part: -abs(part[1]))
+        lines += [(2, "", f"{value:+.2f} {kind}") for kind, value in parts]
+    _show(lines)

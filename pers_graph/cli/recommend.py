@@ -1,0 +1,93 @@
+"""`pers recommend`, `pers similar` and `pers explain`."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from pers_graph.cli.lists import print_lists, print_verdict
+from pers_graph.cli.output import Format, FormatOption, print_json
+from pers_graph.errors import BadInput
+
+if TYPE_CHECKING:
+    from pers_graph.results import Recommendations
+
+
+class Explain(StrEnum):
+    core = "core"
+    rank = "rank"
+    dense = "dense"
+    none = "none"
+
+
+Length = Annotated[int, typer.Option("-n", help="How many places.")]
+
+
+def _repeated(name: str, metavar: str, help_text: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=f"{help_text} May be repeated.")
+
+
+def recommend(
+    user: Annotated[str | None, typer.Argument(help="A user's id. Put -- before one that starts with a dash.")] = None,
+    users_file: Annotated[
+        typer.FileText | None, typer.Option(encoding="utf-8-sig", errors="replace", help="User ids, one a line.")
+    ] = None,
+    members: Annotated[list[str] | None, _repeated("--with", "USER", "Make one list for USER and this user.")] = None,
+    cluster: Annotated[str | None, typer.Option(help="Make one list for a cluster of `pers clusters`.")] = None,
+    likes: Annotated[list[str] | None, _repeated("--likes", "PLACE", "For someone new: a place they like.")] = None,
+    cares: Annotated[list[str] | None, _repeated("--cares", "ASPECT", "For someone new: what they care about.")] = None,
+    n: Length = 10,
+    offset: Annotated[int, typer.Option(help="How many places to skip.")] = 0,
+    explain: Annotated[Explain, typer.Option(help="The method that groups the list.")] = Explain.core,
+    per_group: Annotated[int | None, typer.Option(metavar="K", help="Fill each group with K of the top 100.")] = None,
+    lat: float | None = None,
+    lon: float | None = None,
+    radius_km: Annotated[float | None, typer.Option(help="Around --lat and --lon, or else around the user.")] = None,
+    city: str | None = None,
+    categories: Annotated[list[str] | None, _repeated("--category", "NAME", "Only places of this category.")] = None,
+    aspect: Annotated[str | None, typer.Option(help="Only places that stand out for this aspect.")] = None,
+    among: Annotated[list[str] | None, _repeated("--among", "PLACE", "Choose from these places.")] = None,
+    exclude: Annotated[list[str] | None, _repeated("--exclude", "PLACE", "Leave this place out.")] = None,
+    form: FormatOption = Format.table,
+) -> None:
+    """Recommend places to a user, many users, a group, or (with no user) someone new."""
+    from pers_graph import Pers
+
+    if sum((user is not None, users_file is not None, cluster is not None, bool(likes or cares))) > 1:
+        raise BadInput("Give only one of: USER, --users-file, --cluster, or --likes and --cares.")
+    if members and user is None:
+        raise BadInput("--with needs a USER as well.")
+    options: dict[str, Any] = {"n": n, "offset": offset, "explain": explain.value, "per_group": per_group}
+    options |= {"lat": lat, "lon": lon, "radius_km": radius_km, "city": city, "categories": categories or ()}
+    options |= {"aspect": aspect, "among": among or None, "exclude": exclude or ()}
+    answers: Iterable[Recommendations]
+    with Pers.open() as pers:
+        if users_file is not None:
+            answers = pers.recommend_many(filter(None, map(str.strip, users_file)), **options)
+        elif cluster is not None:
+            answers = [pers.recommend_cluster(cluster, **options)]
+        elif user is None:
+            answers = [pers.recommend_new(likes or (), cares or (), **options)]
+        else:
+            answers = [
+                pers.recommend_group([user, *members], **options) if members else pers.recommend(user, **options)
+            ]
+        print_lists(answers, form)
+
+
+def similar(place: str, n: Length = 10, form: FormatOption = Format.table) -> None:
+    """List places like a given one."""
+    from pers_graph import Pers
+
+    with Pers.open() as pers:
+        print_lists([pers.similar(place, n=n)], form)
+
+
+def explain(user: str, place: str, form: FormatOption = Format.table) -> None:
+    """Say why a place is recommended to a user, or why not."""
+    from pers_graph import Pers
+
+    with Pers.open() as pers:
+        verdict = pers.explain(user, place)
+    (print_json if form is Format.json else print_verdict)(verdict)

@@ -1,0 +1,68 @@
+"""What is known of a place when its list is explained."""
+
+from msgspec import Struct
+
+from pers_graph.results import Comparison, Place, Quote, Reason
+
+
+class Evidence(Struct, gc=False):
+    """The properties of a KNOWN_FOR edge."""
+
+    aspect: str
+    positive: int
+    negative: int
+    score: float
+    lift: float
+    praised: bool
+    stands_out: bool
+    faulted: bool
+    reason: str | None = None
+    quote: str | None = None
+    quote_review: str | None = None
+    peer_category: str | None = None
+    peer_scope: str | None = None
+    peers: int = 0
+    beaten: int = 0
+    percentile: int = 0
+    revised: bool = False  # by a write since the build
+
+    def quoted(self) -> Quote | None:
+        return Quote(self.quote_review, self.quote) if self.quote_review and self.quote else None
+
+    def comparison(self) -> Comparison | None:
+        if self.peer_scope is None:
+            return None
+        return Comparison(self.peer_category, self.peer_scope, self.peers, self.beaten, self.percentile)
+
+    def as_reason(self) -> Reason:
+        return Reason(self.aspect, self.reason or "", self.positive, self.negative, self.quoted(), self.comparison())
+
+
+class Card(Struct, array_like=True, gc=False):
+    """A place as cypher/serve/card.cypher returns it."""
+
+    place_id: str
+    name: str | None
+    address: str | None
+    city: str | None
+    lat: float | None
+    lon: float | None
+    categories: list[str]
+    stars: float | None
+    price: float | None
+    open: bool
+    evidence: list[Evidence]
+
+    def fields(
+        self,
+    ) -> tuple[
+        str, str | None, str | None, str | None, float | None, float | None, list[str], float | None, float | None
+    ]:
+        """The arguments of a `Place`."""
+        return (
+            *(self.place_id, self.name, self.address, self.city),
+            *(self.lat, self.lon, self.categories, self.stars, self.price),
+        )
+
+    def place(self) -> Place:
+        return Place(*self.fields())

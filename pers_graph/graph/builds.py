@@ -1,0 +1,59 @@
+"""Build nodes, and the pointer to the one that is served."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pers_graph.errors import Unavailable
+from pers_graph.explain.norms import Linking
+from pers_graph.graph.connection import Graph, Runner
+
+CLEARING_ATTEMPTS = 5
+
+
+class Superseded(Unavailable):
+    """The build that a request started on was replaced meanwhile. Asking again uses the new one."""
+
+    def __init__(self) -> None:
+        super().__init__("The graph changed during the request. Try again.")
+
+
+@dataclass(frozen=True)
+class BuildRecord:
+    id: str
+    files: str  # JSON: each model file's checksum
+    aspects: str  # JSON, so that the model files can be rebuilt from the graph alone
+    linking: Linking
+    reader: str
+    trained_on: int  # how many texts there were when the reader was trained
+
+
+def read_record(runner: Runner, build_id: str | None = None) -> BuildRecord | None:
+    """By default the served build's."""
+    return next((BuildRecord(**found) for found in runner.read("build/record", id=build_id)), None)
+
+
+def read_pointer(runner: Runner) -> str | None:
+    return next((build for (build,) in runner.read("serve/pointer")), None)
+
+
+def lock(runner: Runner) -> tuple[str | None, bool]:
+    """Hold off other writes until this transaction ends. Returns the served build, and whether one is under way."""
+    ((build, building),) = runner.write("edit/lock")
+    return build, building
+
+
+def unserved(runner: Runner) -> list[str]:
+    return [build for (build,) in runner.read("build/unserved")]
+
+
+def clear_unserved(graph: Graph, aspects: Sequence[str]) -> None:
+    """Delete all that belongs to other builds than the served one, and unused aspects other than `aspects`."""
+    others = unserved(graph)
+    for attempt in range(1, CLEARING_ATTEMPTS + 1 if others else 0):
+        try:
+            graph.read("build/clear_edges", builds=others)
+            break
+        except Unavailable:  # Its batches are not retried after a deadlock with a write.
+            if attempt == CLEARING_ATTEMPTS:
+                raise
+    graph.write("build/clear_nodes", builds=others, aspects=aspects)

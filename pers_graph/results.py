@@ -1,0 +1,226 @@
+"""What PERS answers with. The command line's JSON and the HTTP API's bodies are these structs as they stand."""
+
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+class Quote(Struct):
+    """A sentence, word for word from a review of the place."""
+
+    review_id: str
+    text: str
+
+
+class Comparison(Struct):
+    """The place scores above `beaten` of `peers` other places of `category` (null: any) within `scope`."""
+
+    category: str | None
+    scope: str
+    peers: int
+    beaten: int
+    percentile: int
+
+
+class Reason(Struct):
+    """One claim about one aspect, with its proof. `positive` and `negative` count reviews."""
+
+    aspect: str
+    reason: str
+    positive: int
+    negative: int
+    quote: Quote | None
+    comparison: Comparison | None
+
+
+class Because(Struct):
+    """A place that the user liked and that counts toward this one."""
+
+    place_id: str
+    name: str | None
+
+
+class Place(Struct):
+    place_id: str
+    name: str | None
+    address: str | None
+    city: str | None
+    lat: float | None
+    lon: float | None
+    categories: list[str]
+    stars: float | None
+    price: float | None
+
+
+class Item(Place):
+    """A recommended place. `aspect` is null where the reviews are too few to support any claim."""
+
+    rank: int
+    score: float
+    distance_km: float | None
+    aspect: str | None = None
+    reason: str | None = None
+    positive: int | None = None
+    negative: int | None = None
+    quote: Quote | None = None
+    comparison: Comparison | None = None
+    other_reasons: list[Reason] = []  # noqa: RUF012 - msgspec copies it
+    caveat: Reason | None = None
+    because: Because | None = None
+
+
+class Group(Struct):
+    """Places that share a reason. The group "Others" has no aspects."""
+
+    aspects: list[str]
+    label: str
+    place_ids: list[str]
+
+
+ROW_COLUMNS = (
+    *("user_id", "place_id", "rank", "score", "aspect", "reason", "name"),
+    *("quote", "review_id", "caveat", "because", "distance_km"),
+)
+
+
+class Recommendations(Struct):
+    user_id: str | None
+    build: str
+    items: list[Item]
+    groups: list[Group]
+
+    def rows(self) -> list[dict[str, Any]]:
+        """A flat row for each item, with the keys of ROW_COLUMNS."""
+        return [
+            {
+                "user_id": self.user_id,
+                "place_id": item.place_id,
+                "rank": item.rank,
+                "score": item.score,
+                "aspect": item.aspect,
+                "reason": item.reason,
+                "name": item.name,
+                "quote": item.quote and item.quote.text,
+                "review_id": item.quote and item.quote.review_id,
+                "caveat": item.caveat and item.caveat.reason,
+                "because": item.because and (item.because.name or item.because.place_id),
+                "distance_km": item.distance_km,
+            }
+            for item in self.items
+        ]
+
+    def to_frame(self) -> "pl.DataFrame":
+        import polars as pl
+
+        return pl.DataFrame(self.rows(), schema=ROW_COLUMNS, infer_schema_length=None)
+
+
+class Verdict(Struct):
+    """Why a place is recommended to a user, or why not. `contributions` add up to `score`."""
+
+    user_id: str
+    build: str
+    place: Place
+    recommended: bool
+    summary: str
+    rank: int | None
+    score: float | None
+    contributions: dict[str, float]
+    because: list[Because]
+    reasons: list[Reason]
+    caveat: Reason | None
+
+
+class PlaceAspect(Struct):
+    """What a place's reviews say of one aspect. `reason` is null unless it is clearly praised or faulted."""
+
+    aspect: str
+    positive: int
+    negative: int
+    score: float
+    lift: float
+    praised: bool
+    stands_out: bool
+    faulted: bool
+    reason: str | None
+    quote: Quote | None
+    comparison: Comparison | None
+
+
+class PlaceDetail(Place):
+    open: bool
+    state: str | None
+    hours: Any
+    attributes: Any
+    checkins: int | None
+    reviews: int
+    cluster: str | None
+    aspects: list[PlaceAspect]
+
+
+class Found(Place):
+    """A place that a search found."""
+
+    open: bool
+    distance_km: float | None
+    reason: str | None
+
+
+class Taste(Struct):
+    """`mentions` reviews by a user speak of the aspect: `weight` of all their mentions, `lift` times the usual."""
+
+    aspect: str
+    mentions: int
+    weight: float
+    lift: float
+
+
+class UserDetail(Struct):
+    user_id: str
+    name: str | None
+    reviews: int
+    tastes: list[Taste]
+    cluster: str | None
+
+
+class Cluster(Struct):
+    """The users and places whose strongest shingle is this set of aspects."""
+
+    cluster_id: str
+    aspects: list[str]
+    users: int
+    places: int
+
+
+class AspectDetail(Struct):
+    """`share` is of all mentions. An aspect that is not `citable` is too rare here to be given as a reason."""
+
+    name: str
+    label: str
+    share: float
+    citable: bool
+    terms: list[str]
+
+
+class Stored(Struct):
+    """The outcome of a write. `created` is false if the id was there already."""
+
+    id: str
+    created: bool
+    aspects: dict[str, float] = {}  # noqa: RUF012 - msgspec copies it
+
+
+class BuildSummary(Struct):
+    """`analysed` counts the texts that were new to the reader; `notes` say what the data lacked."""
+
+    build: str
+    places: int
+    users: int
+    reviews: int
+    analysed: int
+    stored_lists: int
+    notes: list[str]
+    seconds: dict[str, float]

@@ -1,0 +1,165 @@
+"""Makes lists: ranks, checks each place against the graph, and explains. Requests and builds both come here."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from pers_graph.errors import BadInput
+from pers_graph.explain.cards import Card
+from pers_graph.explain.graphs import Grouping, Scorer, list_graph
+from pers_graph.explain.methods import METHODS
+from pers_graph.explain.presenting import Entry, bare_item, present
+from pers_graph.explain.reasons import Tastes
+from pers_graph.graph.algorithms import CypherScorer, GdsScorer
+from pers_graph.graph.connection import Graph
+from pers_graph.graph.people import Person, read_cards, tastes_by_aspect
+from pers_graph.ranking.data import Filters, History, Ranked
+from pers_graph.results import Because, Recommendations
+from pers_graph.service.ask import LONGEST_LIST, Ask
+from pers_graph.service.model import Model
+
+LONGEST_FOR_CYPHER = 40  # places in a list; PageRank's edges grow with their square
+Rank = Callable[[Sequence[History], Filters, int], list[Ranked]]
+
+
+@dataclass(frozen=True)
+class Subject:
+    """Whom a list is for."""
+
+    user_id: str | None = None
+    history: History = field(default_factory=History)
+    tastes: Tastes = field(default_factory=dict)
+    not_interested: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, person: Person, model: Model) -> "Subject":
+        numbers, tastes = model.place_numbers, tastes_by_aspect(person.tastes)
+        known = [(numbers[place], stars, day) for place, stars, day in person.visits if place in numbers]
+        places, stars, days = np.array(known, np.float64).reshape(-1, 3).T
+        mentions = np.array([tastes[name].mentions if name in tastes else 0 for name in model.norms.aspects], float)
+        history = History(places.astype(np.int64), stars, days, mentions, model.numbers(person.friends_likes))
+        return cls(person.user_id, history, tastes, tuple(sorted(person.not_interested)))
+
+
+def require_aspects(model: Model, names: Sequence[str]) -> None:
+    if unknown := [name for name in names if name not in model.norms.aspects]:
+        raise BadInput(f"There is no aspect {unknown[0]!r}. The aspects are {', '.join(model.norms.aspects)}.")
+
+
+class Lister:
+    """Serves one request or batch, on one build."""
+
+    def __init__(self, graph: Graph, model: Model, ask: Ask) -> None:
+        self.graph, self.model, self.ask = graph, model, ask
+        self._cards: dict[str, Card | None] = {}
+
+    def lists(self, subjects: Sequence[Subject], rank: Rank | None = None) -> list[Recommendations]:
+        entries = self.rank(subjects, rank)
+        return self.explain(subjects, entries)
+
+    def rank(self, subjects: Sequence[Subject], rank: Rank | None = None) -> list[list[Entry]]:
+        """The model may name places that have since closed or gone: those lists are ranked again without them."""
+        rank = rank or self.model.ranker.rank
+        filters, window = self._filters(), self.ask.window
+        barred = [frozenset(subject.not_interested) for subject in subjects]
+        entries: dict[int, list[Entry]] = {}
+        depth = window.stop
+        while len(entries) < len(subjects):
+            alike: dict[frozenset[str], list[int]] = {}
+            for index, places in enumerate(barred):
+                if index not in entries:
+                    alike.setdefault(places, []).append(index)
+            ranked: dict[int, Ranked] = {}
+            for places, indices in alike.items():
+                own = (
+                    replace(filters, exclude=np.union1d(filters.exclude, self.model.numbers(places)))
+                    if places
+                    else filters
+                )
+                ranked.update(zip(indices, rank([subjects[i].history for i in indices], own, depth), strict=True))
+            self._read_cards(list(ranked.values()))
+            for index, result in ranked.items():
+                ids = [self.model.place_ids[place] for place in result.places.tolist()]
+                if all(map(self._offered, ids[: window.stop])):
+                    entries[index] = self._entries(result)
+                else:
+                    barred[index] |= {place for place in ids if not self._offered(place)}
+            depth = min(2 * depth, LONGEST_LIST)
+        return [entries[index] for index in range(len(subjects))]
+
+    def group(
+        self, subjects: Sequence[Subject], lists: Sequence[Sequence[Entry]], method: str, scorer: Scorer | None = None
+    ) -> list[list[Grouping]]:
+        if scorer is None:
+            long = method == "rank" and any(len(entries) > LONGEST_FOR_CYPHER for entries in lists)
+            scorer = GdsScorer(self.graph) if long else CypherScorer(self.graph)
+        graphs = [
+            list_graph([entry.card for entry in entries], subject.tastes, self.model.norms.linking)
+            for subject, entries in zip(subjects, lists, strict=True)
+        ]
+        return METHODS[method](graphs, scorer)
+
+    def explain(
+        self,
+        subjects: Sequence[Subject],
+        lists: Sequence[Sequence[Entry]],
+        groupings: Sequence[Sequence[Grouping]] | None = None,
+    ) -> list[Recommendations]:
+        if self.ask.explain == "none":
+            return [
+                Recommendations(subject.user_id, self.model.id, list(map(bare_item, entries)), [])
+                for subject, entries in zip(subjects, lists, strict=True)
+            ]
+        if groupings is None:
+            groupings = self.group(subjects, lists, self.ask.explain)
+        answers = []
+        for subject, entries, groups in zip(subjects, lists, groupings, strict=True):
+            if self.ask.per_group:
+                entries, groups = _fill_groups(entries, groups, self.ask.per_group)
+            presented = present(entries, groups, subject.tastes, self.model.norms, self.ask.aspect)
+            answers.append(Recommendations(subject.user_id, self.model.id, *presented))
+        return answers
+
+    def _filters(self) -> Filters:
+        ask, model = self.ask, self.model
+        among = None if ask.among is None else model.numbers(ask.among)
+        if ask.aspect is not None:
+            require_aspects(model, [ask.aspect])
+            standouts = np.flatnonzero(model.standouts[list(model.norms.aspects).index(ask.aspect)])
+            among = standouts if among is None else np.intersect1d(among, standouts)
+        near = None if ask.lat is None or ask.lon is None else (ask.lat, ask.lon)
+        return Filters(near, ask.radius_km, ask.city, ask.categories, among, model.numbers(ask.exclude))
+
+    def _read_cards(self, results: Sequence[Ranked]) -> None:
+        places = {place for result in results for part in (result.places, result.because) for place in part.tolist()}
+        ids = [self.model.place_ids[place] for place in places if place >= 0]
+        if missing := [place for place in ids if place not in self._cards]:
+            self._cards |= dict.fromkeys(missing) | read_cards(self.graph, self.model.id, missing)
+
+    def _offered(self, place_id: str) -> bool:
+        card, aspect = self._cards[place_id], self.ask.aspect
+        if card is None or not card.open:
+            return False
+        return aspect is None or any(each.aspect == aspect and each.stands_out for each in card.evidence)
+
+    def _entries(self, result: Ranked) -> list[Entry]:
+        window, ids = self.ask.window, self.model.place_ids
+        columns = (
+            part[window].tolist() for part in (result.places, result.scores, result.distances_km, result.because)
+        )
+        entries = []
+        for rank, (place, score, km, liked) in enumerate(zip(*columns, strict=True), window.start + 1):
+            card, source = self._cards[ids[place]], self._cards[ids[liked]] if liked >= 0 else None
+            assert card is not None
+            because = Because(source.place_id, source.name) if source else None
+            entries.append(Entry(card, rank, round(score, 5), None if math.isnan(km) else round(km, 2), because))
+        return entries
+
+
+def _fill_groups(entries: Sequence[Entry], groups: Sequence[Grouping], size: int) -> tuple[list[Entry], list[Grouping]]:
+    """Keep each group's first places, and only those."""
+    kept = sorted({place for group in groups for place in group.places[:size]})
+    trimmed = [Grouping(group.aspects, [kept.index(place) for place in group.places[:size]]) for group in groups]
+    return [entries[place] for place in kept], trimmed

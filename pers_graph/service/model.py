@@ -1,0 +1,120 @@
+"""A build's immutable files, checked against the graph's record and opened only when needed."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from pers_graph.downloads import file_digest
+from pers_graph.errors import Unavailable
+from pers_graph.explain.norms import Norms
+from pers_graph.graph.builds import BuildRecord, Superseded, read_pointer, read_record
+from pers_graph.graph.connection import Runner
+
+if TYPE_CHECKING:
+    from pers_graph.explain.profiles import Profiler
+    from pers_graph.ranking.ranker import Ranker
+    from pers_graph.text.reader import Reader
+
+
+def builds_folder(home: Path) -> Path:
+    return home / "builds"
+
+
+def checksums(folder: Path) -> dict[str, str]:
+    return {path.name: file_digest(path) for path in sorted(folder.iterdir())}
+
+
+class Model:
+    """A folder for each part: reader, ranker, profiler and lists."""
+
+    def __init__(self, home: Path, record: BuildRecord) -> None:
+        self.id, self.record = record.id, record
+        self.folder = builds_folder(home) / record.id
+        self._checksums = msgspec.json.decode(record.files, type=dict[str, dict[str, str]])
+
+    def part(self, name: str) -> Path:
+        for file, checksum in self._checksums[name].items():
+            path = self.folder / name / file
+            if not path.is_file():
+                problem = "is missing. Check that PERS_HOME is where the build ran, or run `pers build`"
+            elif file_digest(path) != checksum:
+                problem = "is damaged or belongs to another build. Run `pers build`"
+            else:
+                continue
+            raise Unavailable(f"The model file {path} {problem} to make it again.")
+        return self.folder / name
+
+    @cached_property
+    def reader(self) -> "Reader":
+        from pers_graph.text.reader import Reader
+
+        return Reader.open(self.part("reader"))
+
+    @cached_property
+    def ranker(self) -> "Ranker":
+        from pers_graph.ranking.ranker import Ranker
+
+        return Ranker.open(self.part("ranker"))
+
+    @cached_property
+    def profiler(self) -> "Profiler":
+        from pers_graph.explain.profiles import Profiler
+
+        return Profiler.open(self.part("profiler"), self.norms)
+
+    @cached_property
+    def norms(self) -> Norms:
+        return msgspec.json.decode((self._lists / "norms.json").read_bytes(), type=Norms)
+
+    @cached_property
+    def place_ids(self) -> list[str]:
+        return msgspec.json.decode((self._lists / "places.json").read_bytes(), type=list[str])
+
+    @cached_property
+    def place_numbers(self) -> dict[str, int]:
+        return {place: number for number, place in enumerate(self.place_ids)}
+
+    @cached_property
+    def standouts(self) -> NDArray[np.bool_]:
+        """[aspects, places]."""
+        return np.asarray(np.load(self._lists / "standouts.npy", mmap_mode="r"))
+
+    @cached_property
+    def _lists(self) -> Path:
+        return self.part("lists")
+
+    def numbers(self, place_ids: Iterable[str]) -> NDArray[np.int64]:
+        """Without the places that came after the build."""
+        return np.array([self.place_numbers[place] for place in place_ids if place in self.place_numbers], np.int64)
+
+    @staticmethod
+    def save_lists_part(folder: Path, norms: Norms, place_ids: list[str], standouts: NDArray[Any]) -> None:
+        (folder / "norms.json").write_bytes(msgspec.json.encode(norms))
+        (folder / "places.json").write_bytes(msgspec.json.encode(place_ids))
+        np.save(folder / "standouts.npy", standouts)
+
+
+class Models:
+    """Keeps the model of the build last asked for."""
+
+    def __init__(self, home: Path) -> None:
+        self._home = home
+        self._last: Model | None = None
+
+    def of(self, runner: Runner, build_id: str | None) -> Model:
+        if build_id is None:
+            raise Unavailable("Nothing is built yet. Load reviews with `pers load`, then run `pers build`.")
+        model = self._last
+        if model is None or model.id != build_id:
+            if (record := read_record(runner, build_id)) is None:
+                raise Superseded
+            model = self._last = Model(self._home, record)
+        return model
+
+    def served(self, runner: Runner) -> Model:
+        return self.of(runner, read_pointer(runner))

@@ -1,0 +1,59 @@
+"""RECOMMENDED edges as a cache of the default list: to their properties, and back."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pers_graph.explain.dense import cluster_id
+from pers_graph.explain.graphs import Grouping
+from pers_graph.explain.presenting import Entry
+from pers_graph.graph.people import StoredEntry
+from pers_graph.results import Because, Recommendations
+
+
+def to_edges(answer: Recommendations, groupings: Mapping[str, Sequence[Grouping]]) -> list[tuple[str, dict[str, Any]]]:
+    """`by_METHOD` names the groups that hold the place; `METHOD_slots` has a group number and a position for each."""
+    edges: list[dict[str, Any]] = [
+        {
+            "build": answer.build,
+            "rank": item.rank,
+            "length": len(answer.items),
+            "score": item.score,
+            "aspect": item.aspect,
+            "reason": item.reason,
+            "distance_km": item.distance_km,
+            "because": item.because and item.because.place_id,
+            "because_name": item.because and item.because.name,
+        }
+        for item in answer.items
+    ]
+    for method, groups in groupings.items():
+        for number, (aspects, places) in enumerate(groups):
+            for position, place in enumerate(places):
+                edges[place].setdefault(f"by_{method}", []).append(cluster_id(aspects))
+                edges[place].setdefault(f"{method}_slots", []).extend((number, position))
+    return [(item.place_id, edge) for item, edge in zip(answer.items, edges, strict=True)]
+
+
+def to_entries(stored: Sequence[StoredEntry]) -> list[Entry]:
+    return [
+        Entry(e.card, e.rank, e.score, e.distance_km, Because(e.because, e.because_name) if e.because else None)
+        for e in stored
+    ]
+
+
+def to_groupings(stored: Sequence[StoredEntry]) -> list[Grouping] | None:
+    """None if a write has changed the evidence that they were made from."""
+    if any(not entry.card.evidence and entry.groups for entry in stored):
+        return None
+    if any(evidence.revised for entry in stored for evidence in entry.card.evidence):
+        return None
+    slots = sorted(
+        (entry.slots[2 * index], entry.slots[2 * index + 1], name, place)
+        for place, entry in enumerate(stored)
+        if entry.groups and entry.slots
+        for index, name in enumerate(entry.groups)
+    )
+    groups: dict[str, list[int]] = {}
+    for _, _, name, place in slots:
+        groups.setdefault(name, []).append(place)
+    return [Grouping(tuple(name.split("+")), places) for name, places in groups.items()]
