@@ -33,7 +33,7 @@ class File:
     """Readable until the next file is asked for. `name` is its path, through any archives."""
 
     name: str
-    stream: io.BufferedReader
+    stream: "io.BufferedReader[Any]"
 
     @property
     def path(self) -> PurePosixPath:
@@ -76,10 +76,12 @@ def existing(paths: Paths) -> list[Path]:
 
 def files(paths: Paths, suffixes: Sequence[str]) -> Iterator[File]:
     """Each file that is named outright, and those with one of `suffixes` in folders and archives."""
+    seen = set()
     for given in existing(paths):
         inside = sorted(path for path in given.rglob("*") if path.is_file() and not _hidden(path.relative_to(given)))
         for path in inside if given.is_dir() else [given]:
-            if path == given or path.suffix.lower() in (*suffixes, *ARCHIVES):
+            if path.resolve() not in seen and (path == given or path.suffix.lower() in (*suffixes, *ARCHIVES)):
+                seen.add(path.resolve())
                 with _open(path) as stream:
                     unpacker = _Unpacker(path, suffixes)
                     yield from unpacker.unpack(File(str(path), stream), wanted=path == given)

@@ -27,7 +27,7 @@ class Converter:
 
     def batch(self, table: Table, rows: pl.DataFrame, skipped: dict[str, int] | None = None) -> Batch:
         """Columns that the table lacks are dropped, and those that are not text are taken as typed already."""
-        columns = [rows[name] for name in ("line", "problem") if name in rows.columns]
+        columns = [rows[name] for name in ("file", "line", "problem") if name in rows.columns]
         problems = [pl.col("problem")] if "problem" in rows.columns else []
         for name, kind in SCHEMAS[table].items():
             if name not in rows.columns:
@@ -45,7 +45,7 @@ class Converter:
             table, typed.with_columns(problem=pl.coalesce(problems)) if problems else typed, self._file, skipped or {}
         )
 
-    def _convert(self, name: str, kind: pl.DataType, text: pl.Series) -> tuple[pl.Series, str]:
+    def _convert(self, name: str, kind: pl.DataType | type[pl.DataType], text: pl.Series) -> tuple[pl.Series, str]:
         if name.endswith("id"):
             return _ids(text), "an id: a spreadsheet has overwritten it, so use the original file"
         if name == "stars":

@@ -8,7 +8,8 @@ from pers_graph.tables import Batch, Table
 
 from . import yelp_business
 from .files import Paths, files
-from .records import SUFFIXES, pick_named, read_records, squash
+from .formats import SUFFIXES, read_records
+from .records import pick_named, squash, with_all
 from .selection import Selection
 from .values import Converter
 
@@ -66,10 +67,7 @@ def _batches(path: Paths, date_order: str | None, tables: set[Table]) -> Iterato
                 break
             if Table.other in wanted:
                 yield Batch(Table.other, records.broken, file.name)
-            rows = records.rows.with_columns(
-                pl.lit(None, pl.String).alias(name) for name in FIELDS if name not in records.rows.columns
-            )
-            for table, part in _by_kind(rows).items():
+            for table, part in _by_kind(with_all(records.rows, FIELDS)).items():
                 if table in wanted:
                     yield from _convert(table, part, converter, file.name)
 

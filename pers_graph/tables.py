@@ -18,41 +18,39 @@ class Table(StrEnum):
     other = "other"  # Records that fit no table. They are only counted.
 
 
-SCHEMAS = {
+Columns = dict[str, pl.DataType | type[pl.DataType]]
+
+SCHEMAS: dict[Table, Columns] = {
     # Rows with one id add up, and null leaves a stored value alone, so several files may describe a place.
-    Table.places: pl.Schema(
-        {
-            "id": pl.String,
-            "name": pl.String,
-            "latitude": pl.Float64,
-            "longitude": pl.Float64,
-            "address": pl.String,
-            "city": pl.String,
-            "state": pl.String,
-            "open": pl.Boolean,
-            "stars": pl.Float64,
-            "price": pl.Int64,  # a level, from 1 to 4
-            "hours": pl.String,  # JSON
-            "attributes": pl.String,  # JSON
-            "categories": pl.List(pl.String),
-        }
-    ),
-    Table.checkins: pl.Schema({"place_id": pl.String, "checkins": pl.Int64}),
-    Table.users: pl.Schema({"id": pl.String, "name": pl.String}),
-    Table.friendships: pl.Schema({"user_id": pl.String, "friend_id": pl.String}),
-    Table.reviews: pl.Schema(
-        {
-            "id": pl.String,  # If null, it is made from the rest.
-            "user_id": pl.String,
-            "place_id": pl.String,
-            "stars": pl.Float64,  # from 1 to 5
-            "date": pl.Date,
-            "text": pl.String,
-            "sub_ratings": pl.String,  # JSON
-        }
-    ),
-    Table.tips: pl.Schema({"user_id": pl.String, "place_id": pl.String, "date": pl.Date, "text": pl.String}),
-    Table.other: pl.Schema({"text": pl.String}),
+    Table.places: {
+        "id": pl.String,
+        "name": pl.String,
+        "latitude": pl.Float64,
+        "longitude": pl.Float64,
+        "address": pl.String,
+        "city": pl.String,
+        "state": pl.String,
+        "open": pl.Boolean,
+        "stars": pl.Float64,
+        "price": pl.Int64,  # a level, from 1 to 4
+        "hours": pl.String,  # JSON
+        "attributes": pl.String,  # JSON
+        "categories": pl.List(pl.String),
+    },
+    Table.checkins: {"place_id": pl.String, "checkins": pl.Int64},
+    Table.users: {"id": pl.String, "name": pl.String},
+    Table.friendships: {"user_id": pl.String, "friend_id": pl.String},
+    Table.reviews: {
+        "id": pl.String,  # If null, it is made from the rest.
+        "user_id": pl.String,
+        "place_id": pl.String,
+        "stars": pl.Float64,  # from 1 to 5
+        "date": pl.Date,
+        "text": pl.String,
+        "sub_ratings": pl.String,  # JSON
+    },
+    Table.tips: {"user_id": pl.String, "place_id": pl.String, "date": pl.Date, "text": pl.String},
+    Table.other: {"text": pl.String},
 }
 
 
@@ -60,8 +58,9 @@ SCHEMAS = {
 class Batch:
     """Some rows of one table, small enough to hold in memory. Batches may come in any order.
 
-    `rows` has any of the table's columns, and may have two more: `line`, where the row stands in `file`, and
-    `problem`, why it must be rejected. `skipped` counts rows left out on purpose, by reason. `note` is for the user.
+    `rows` has any of the table's columns, and may have more: `line`, where the row stands in `file`; `file`, if the
+    rows come from several; and `problem`, why the row must be rejected. `skipped` counts rows that were left out on
+    purpose, by reason. `note` is for the user.
     """
 
     table: Table

@@ -1,20 +1,46 @@
 """Writes a load over Bolt. Each transaction leaves a sound graph, so running a killed load again finishes it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from itertools import islice
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import polars as pl
 
 from pers_graph.graph.connection import Graph
 from pers_graph.graph.erased import erased_key
-from pers_graph.progress import Progress
+from pers_graph.progress import Advance, Progress
 from pers_graph.tables import Chunks, Table, Tables
 
 TRANSACTION_ROWS = 10_000
 ERASED = "erased on request, or by an erased user"
+
+T = TypeVar("T")
+Statements = dict[str, list[dict[str, Any]]]  # The rows for each query.
+
+
+def one_behind(take: Callable[[T], None], items: Iterable[T]) -> None:
+    """Take each item, in order, in a second thread, while this one makes the next."""
+    with ThreadPoolExecutor(1) as thread:
+        pending: Future[None] = thread.submit(lambda: None)
+        for item in items:
+            pending.result()
+            pending = thread.submit(take, item)
+        pending.result()
+
+
+def _evenly(chunks: Chunks) -> Iterator[pl.DataFrame]:
+    """A source of many small files would otherwise pay for a transaction each."""
+    held = pl.DataFrame()
+    for rows in chunks:
+        held = pl.concat([held, rows]) if held.height else rows
+        while held.height >= TRANSACTION_ROWS:
+            yield held.head(TRANSACTION_ROWS)
+            held = held.slice(TRANSACTION_ROWS)
+    if held.height:
+        yield held
 
 
 def stored_users(graph: Graph, source: str) -> Iterator[pl.Series]:
@@ -26,7 +52,7 @@ def stored_users(graph: Graph, source: str) -> Iterator[pl.Series]:
 def foreign_ids(graph: Graph, source: str, table: Table, chunks: Chunks) -> Iterator[pl.DataFrame]:
     """The ids in `chunks` that another source has in the graph, with that source."""
     if graph.read("load/counts")[0][table]:
-        for rows in chunks:
+        for rows in _evenly(chunks):
             found = _stored(graph, table, rows).filter(pl.col("source") != source)
             if found.height:
                 yield found
@@ -53,20 +79,17 @@ class BoltWriter:
             chunks: Chunks = getattr(tables, table)
             if not len(chunks):
                 continue
-            # One thread writes, so nothing deadlocks, while this one prepares the next transaction.
-            with progress.stage(f"Writing {table}", len(chunks)) as advance, ThreadPoolExecutor(1) as writer:
-                pending: Future[None] | None = None
-                for rows in (part for chunk in chunks for part in chunk.iter_slices(TRANSACTION_ROWS)):
-                    statements = self._statements(table, rows)
-                    if pending:
-                        pending.result()
-                    pending = writer.submit(self._run, table, statements, rows.height)
-                    advance(rows.height)
-                if pending:
-                    pending.result()
+            with progress.stage(f"Writing {table}", len(chunks)) as advance:
+                # Only one thread writes, so a load never deadlocks with itself.
+                one_behind(partial(self._run, table), self._transactions(table, chunks, advance))
         return +self._skipped
 
-    def _statements(self, table: Table, rows: pl.DataFrame) -> dict[str, list[dict[str, Any]]]:
+    def _transactions(self, table: Table, chunks: Chunks, advance: Advance) -> Iterator[tuple[int, Statements]]:
+        for rows in _evenly(chunks):
+            yield rows.height, self._statements(table, rows)
+            advance(rows.height)
+
+    def _statements(self, table: Table, rows: pl.DataFrame) -> Statements:
         if table in (Table.places, Table.friendships):
             return {f"load/merge_{table}": _records(rows)}
         # In this order, what is erased meanwhile cannot come back: it is either known as erased, or only matched.
@@ -85,8 +108,9 @@ class BoltWriter:
             return rows
         return rows.filter(pl.Series([erased_key(kind, node_id) not in self._erased for node_id in rows["id"]]))
 
-    def _run(self, table: Table, statements: dict[str, list[dict[str, Any]]], count: int) -> None:
+    def _run(self, table: Table, work: tuple[int, Statements]) -> None:
         """Each statement returns how many rows it took. It passes over those whose user is gone."""
+        count, statements = work
         for query, rows in statements.items():
             count -= self._graph.write(query, rows=rows, source=self._source)[0][0] if rows else 0
         reason = "a user is erased, or both are another source's" if table is Table.friendships else ERASED

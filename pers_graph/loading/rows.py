@@ -26,7 +26,7 @@ REQUIRED = {
 
 def checked(batch: Batch) -> pl.DataFrame:
     """The batch's rows with all of the table's columns, tidied, and with `file`, `line` and `problem`."""
-    schema = pl.Schema({**SCHEMAS[batch.table], "line": pl.Int64, "problem": pl.String})
+    schema = pl.Schema(SCHEMAS[batch.table] | {"file": pl.String, "line": pl.Int64, "problem": pl.String})
     try:
         rows = batch.rows.cast({name: kind for name, kind in schema.items() if name in batch.rows.columns})
         rows = rows.match_to_schema(schema, missing_columns="insert")
@@ -39,7 +39,9 @@ def checked(batch: Batch) -> pl.DataFrame:
             _one_line(pl.col("city", "state")).replace("", None),
             pl.col("categories").list.eval(names.filter(names != "")).list.unique(maintain_order=True),
         )
-    return rows.with_columns(problem=pl.coalesce("problem", *_problems(batch.table)), file=pl.lit(batch.file))
+    return rows.with_columns(
+        problem=pl.coalesce("problem", *_problems(batch.table)), file=pl.col("file").fill_null(batch.file)
+    )
 
 
 def _tidy(column: pl.Series) -> pl.Series:
@@ -81,27 +83,25 @@ class IdMaker:
     """
 
     def __init__(self) -> None:
-        self._file = ""
         self._anonymous = pl.Series("key", dtype=pl.UInt64)
 
-    def fill(self, table: Table, rows: pl.DataFrame, file: str) -> pl.DataFrame:
+    def fill(self, table: Table, rows: pl.DataFrame) -> pl.DataFrame:
         if table is Table.tips:
             return rows.with_columns(id=_digests("tip", rows, ["place_id", "user_id", "date", "text"]))
         if table is not Table.reviews or not rows["id"].has_nulls():
             return rows
         hundredths = rows.with_columns((pl.col("stars") * 100).round().cast(pl.Int64))
         made = _digests("review", hundredths, ["place_id", "user_id", "date", "stars", "text"])
-        # Two strangers may well leave the same bare five stars, so equal rows with no author are numbered.
+        # Two strangers may well leave the same bare five stars, so a file's equal rows with no author are numbered.
         anonymous = rows["id"].is_null() & rows["user_id"].is_null()
         earlier = pl.zeros(rows.height, pl.Int64, eager=True)
-        earlier = earlier.scatter(anonymous.arg_true(), self._times_seen(made.filter(anonymous).hash(), file))
+        keys = (rows["file"] + made).filter(anonymous).hash()
+        earlier = earlier.scatter(anonymous.arg_true(), self._times_seen(keys))
         return rows.with_columns(
             id=pl.coalesce("id", pl.when(earlier > 0).then(made + "-" + earlier.cast(pl.String)), made)
         )
 
-    def _times_seen(self, keys: pl.Series, file: str) -> pl.Series:
-        if file != self._file:
-            self._file, self._anonymous = file, self._anonymous.clear()
+    def _times_seen(self, keys: pl.Series) -> pl.Series:
         before = self._anonymous.filter(self._anonymous.is_in(keys.implode()))
         self._anonymous.append(keys)
         counted = pl.DataFrame({"key": pl.concat([before, keys])}).select(pl.int_range(pl.len()).over("key"))

@@ -49,21 +49,12 @@ def load(
         )
     if not PREFIX.fullmatch(prefix):
         raise BadInput("A prefix has at most 64 characters, and no spaces.")
-    if rejects and rejects.exists():
-        raise BadInput(f"{rejects} exists already. Name a new file for the rejected rows.")
     progress = progress or Progress()
-    summary = Summary(source, rejects_file=rejects or _rejects_file(graph, source))
+    summary = Summary(source, rejects_file=_unused(rejects) or _rejects_file(graph, source))
     with lease(graph, "load"), _scratch(graph) as folder:
         _rejects_file(graph, source).unlink(missing_ok=True)
-        staging = Staging(folder, summary, prefix, attach)
         with progress.stage("Reading"):
-            for batch in batches:
-                staging.add(batch)
-            tables = staging.finish(lambda: stored_users(graph, source))
-        if not any(count.read for count in summary.counts.values()):
-            raise BadInput(
-                " ".join(["Found nothing to load.", *summary.notes[:5], "Check the path and the kind of source."])
-            )
+            tables = Staging(folder, summary, prefix, attach).stage(batches, lambda: stored_users(graph, source))
         _check_owners(graph, tables, summary, attach)
         summary.offline = load_offline.try_import(graph, source, tables, folder, progress)
         if not summary.offline:
@@ -71,6 +62,15 @@ def load(
                 _not_stored(summary, table, reason, rows)
     if not summary.rejected:
         summary.rejects_file = None
+    return summary
+
+
+def preview(source: str, batches: Iterable[Batch], *, rejects: Path | None = None) -> Summary:
+    """The summary that a load into an empty graph would give. It needs no server."""
+    summary = Summary(source, rejects_file=_unused(rejects))
+    with TemporaryDirectory() as folder:
+        Staging(Path(folder), summary, prefix="", attach=False).stage(batches, lambda: ())
+    summary.notes.append("This was a dry run: nothing was stored.")
     return summary
 
 
@@ -104,6 +104,12 @@ def unload(graph: Graph, source: str, *, progress: Progress | None = None) -> di
         if SOURCE_NAME.fullmatch(source):
             _rejects_file(graph, source).unlink(missing_ok=True)
     return removed
+
+
+def _unused(rejects: Path | None) -> Path | None:
+    if rejects and rejects.exists():
+        raise BadInput(f"{rejects} exists already. Name a new file for the rejected rows.")
+    return rejects
 
 
 def _home(graph: Graph) -> Path:

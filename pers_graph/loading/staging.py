@@ -5,6 +5,9 @@ from pathlib import Path
 
 import polars as pl
 
+from pers_graph.errors import BadInput
+from pers_graph.graph.load import one_behind
+from pers_graph.graph.load_numbering import Numbering
 from pers_graph.loading.rows import IDS, IdMaker, checked
 from pers_graph.loading.spool import Spool
 from pers_graph.loading.summary import Summary
@@ -15,15 +18,21 @@ CHUNK_ROWS = 20_000
 
 
 class Staging:
-    """Takes batches with `add`, then gives them back, tidied, with `finish`."""
-
     def __init__(self, folder: Path, summary: Summary, prefix: str, attach: bool) -> None:
         self._folder, self._summary, self._prefix, self._attach = folder, summary, prefix, attach
         self._rows = {table: Spool(folder) for table in Table}
         self._keys = {table: Spool(folder) for table in (Table.reviews, Table.tips)}
         self._ids = IdMaker()
 
-    def add(self, batch: Batch) -> None:
+    def stage(self, batches: Iterable[Batch], stored_users: Callable[[], Iterable[pl.Series]]) -> Tables:
+        """`stored_users` gives the ids that earlier loads of this source left, who may be friends too."""
+        one_behind(self._add, batches)
+        if not any(count.read for count in self._summary.counts.values()):
+            notes = "".join(f"{note}\n" for note in self._summary.notes[:5])
+            raise BadInput(f"{notes}Found no rows to load. Check the path and the kind of source.")
+        return self._finish(stored_users)
+
+    def _add(self, batch: Batch) -> None:
         table, summary = batch.table, self._summary
         summary.counts[table].read += batch.rows.height + sum(batch.skipped.values())
         for reason, count in batch.skipped.items():
@@ -37,10 +46,9 @@ class Staging:
             summary.reject(table, rows.filter(pl.col("problem").is_not_null()))
             rows = rows.filter(pl.col("problem").is_null())
         if rows.height:
-            self._keep(table, self._prefixed(table, self._ids.fill(table, rows.drop("problem"), batch.file)))
+            self._keep(table, self._prefixed(table, self._ids.fill(table, rows.drop("problem"))))
 
-    def finish(self, stored_users: Callable[[], Iterable[pl.Series]]) -> Tables:
-        """`stored_users` gives the ids that earlier loads of this source left, who may be friends too."""
+    def _finish(self, stored_users: Callable[[], Iterable[pl.Series]]) -> Tables:
         places, users = self._merge(Table.places), self._merge(Table.users)
         friendships = Spool(self._folder)
         if len(self._rows[Table.friendships]):
@@ -67,7 +75,7 @@ class Staging:
             self._describe(Table.places, rows.select("checkins", "file", id="place_id"))
         elif table in self._keys:
             number = pl.int_range(pl.len()) + len(self._rows[table])
-            content = pl.struct(SCHEMAS[table].names()).hash()
+            content = pl.struct(*SCHEMAS[table]).hash()
             self._keys[table].append(rows.select("id", number=number, content=content))
             self._rows[table].append(rows)
             self._describe(Table.places, rows.select(id=pl.col("place_id").unique(maintain_order=True)))
@@ -120,11 +128,11 @@ class Staging:
 
     def _pair(self, users: pl.Series) -> Spool:
         """Each pair of friends once, among the sorted `users`."""
-        known, table = pl.Enum(users), Table.friendships
+        known, table = Numbering(users), Table.friendships
         pairs, distinct = Spool(self._folder), Spool(self._folder)
         for lists in self._rows[table].drain():
             listed = lists.explode("friend_id")
-            numbers = listed.select(pl.all().cast(known, strict=False).to_physical().cast(pl.Int64)).drop_nulls()
+            numbers = pl.DataFrame({column.name: known.of(column) for column in listed}).drop_nulls()
             others = numbers.filter(pl.col("user_id") != pl.col("friend_id"))
             self._summary.skip(table, "the friend has no record and no review", listed.height - numbers.height)
             self._summary.skip(table, "names the same user twice", numbers.height - others.height)

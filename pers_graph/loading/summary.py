@@ -45,7 +45,7 @@ class Summary:
         if rows.is_empty():
             return
         self.counts[table].rejected += rows.height
-        record = rows.select(SCHEMAS[table].names()).with_columns(pl.col(pl.String).str.head(KEPT_CHARACTERS))
+        record = rows.select(*SCHEMAS[table]).with_columns(pl.col(pl.String).str.head(KEPT_CHARACTERS))
         rejects = rows.select("file", "line", reason="problem", table=pl.lit(table.value), record=record.to_struct())
         for file, line, reason, *_ in rejects.head(EXAMPLES - len(self.first_rejects)).iter_rows():
             self.first_rejects.append(f"{file or table}{f', line {line}' if line else ''}: {reason}")

@@ -1,0 +1,107 @@
+"""Anybody's own reviews, and optionally places, as CSV, JSON Lines or Parquet."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import polars as pl
+
+from pers_graph.errors import BadInput
+from pers_graph.tables import Batch, Table
+
+from .columns import PLACE_DETAILS, PLACE_FIELDS, REVIEW_FIELDS, Columns
+from .files import File, Paths, existing, files
+from .formats import SUFFIXES, read_records
+from .records import with_all
+from .values import Converter
+
+PLACE = ("place_id", "place_name")
+NOBODY = r"(?i)^\s*(?:anonymous|anon|unknown|guest|\[deleted\]|a google user)\s*$"
+
+
+def default_source(path: Paths) -> str:
+    """The first file's name. Ids such as 1, 2, 3 are common, so two people's files must not share a source."""
+    stem = existing(path)[0].absolute().name.partition(".")[0]
+    name = re.sub(r"[^\w-]+", "-", stem.lower()).strip("-")[:64]
+    return name if name not in ("", "api", "yelp", "airbnb", "tripadvisor") else f"csv-{name}".strip("-")
+
+
+def read(
+    path: Paths,
+    *,
+    places: Paths | None = None,
+    columns: Mapping[str, str] | None = None,
+    place_columns: Mapping[str, str] | None = None,
+    scale: tuple[float, float] = (1, 5),
+    date_order: str | None = None,
+) -> Iterator[Batch]:
+    """`columns` and `place_columns` map a field to the column that holds it, where its name is not an obvious one."""
+    if not scale[0] < scale[1]:
+        raise BadInput("A scale goes from its worst rating up to its best, as in --scale 1-10.")
+    review_columns = Columns(REVIEW_FIELDS, columns or {}, "--column")
+    place_picker = Columns(PLACE_FIELDS, place_columns or {}, "--place-column")
+    place_paths = {found.resolve() for found in existing(places or ())}
+    by_name = False
+    for file in files(path, SUFFIXES):
+        if Path(file.name).resolve() in place_paths:  # It lies in the folder of reviews.
+            continue
+        converter = Converter(file.name, date_order, scale)
+        for rows in _rows(file, review_columns, PLACE, ("text", "stars", "user_id")):
+            if isinstance(rows, Batch):
+                yield rows
+            else:
+                by_name |= "place_id" not in rows.columns
+                yield from _reviews(rows, converter, inline_places=not places)
+    for file in files(places or (), SUFFIXES):
+        converter = Converter(file.name, date_order, scale)
+        for rows in _rows(file, place_picker, ("place_name",) if by_name else PLACE):
+            yield (
+                rows
+                if isinstance(rows, Batch)
+                else _places(rows.drop("place_id", strict=False) if by_name else rows, converter)
+            )
+
+
+def _rows(file: File, columns: Columns, *needs: tuple[str, ...]) -> Iterator[pl.DataFrame | Batch]:
+    """A file's rows, among batches that tell the mapping and the rows that could not be parsed."""
+    fields: list[str] = []
+    for records in read_records(file, columns):
+        if records.names and not fields:
+            columns.require(file.name, records.names, *needs)
+            yield Batch(Table.other, note=columns.describe(file.name, records.names))
+        fields = list(dict.fromkeys([*fields, *columns(records.names).values()]))
+        yield Batch(Table.other, records.broken, file.name)
+        if records.rows.height:
+            yield with_all(records.rows, fields)
+
+
+def _places(rows: pl.DataFrame, converter: Converter) -> Batch:
+    key = "place_id" if "place_id" in rows.columns else "place_name"
+    rows = with_all(rows, PLACE_FIELDS).with_columns(id=key, name=pl.col("place_name").str.strip_chars())
+    return converter.batch(Table.places, rows)
+
+
+def _reviews(rows: pl.DataFrame, converter: Converter, inline_places: bool) -> Iterator[Batch]:
+    """Where a file has names but no ids, the name is the id."""
+    given = set(rows.columns)
+    place, author = (f"{kind}_id" if f"{kind}_id" in given else f"{kind}_name" for kind in ("place", "user"))
+    reviews = converter.batch(
+        Table.reviews,
+        with_all(rows, REVIEW_FIELDS).select(
+            "line",
+            "stars",
+            "date",
+            id="review_id",
+            place_id=place,
+            user_id=pl.when(~pl.col(author).str.contains(NOBODY)).then(author),
+            text=pl.concat_str("title", "text", separator="\n", ignore_nulls=True),
+        ),
+    )
+    yield reviews
+    if "user_name" in given:
+        users = reviews.rows.select("line", id="user_id", name=rows["user_name"].str.strip_chars()).drop_nulls()
+        yield replace(reviews, table=Table.users, rows=users.unique("id", keep="last", maintain_order=True))
+    if inline_places and (details := given & {"place_name", *PLACE_DETAILS}):
+        described = rows.select("line", *{place, *details}).filter(reviews.rows["place_id"].is_not_null())
+        yield _places(described.unique([place, *details - {place}], keep="last", maintain_order=True), converter)
