@@ -67,7 +67,7 @@ class Item(Place):
     negative: int | None = None
     quote: Quote | None = None
     comparison: Comparison | None = None
-    other_reasons: list[Reason] = []  # noqa: RUF012 - msgspec copies it
+    other_reasons: list[Reason] = []
     caveat: Reason | None = None
     because: Because | None = None
 
@@ -210,7 +210,7 @@ class Stored(Struct):
 
     id: str
     created: bool
-    aspects: dict[str, float] = {}  # noqa: RUF012 - msgspec copies it
+    aspects: dict[str, float] = {}
 
 
 class BuildSummary(Struct):

@@ -1,6 +1,7 @@
 """Tests run on real Neo4j servers with GDS, each in a home of its own."""
 
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -8,11 +9,14 @@ from pathlib import Path
 
 import pytest
 
+from pers_graph import Pers
 from pers_graph.graph import schema
-from pers_graph.graph.connection import reach
+from pers_graph.graph.connection import connect, reach
 from pers_graph.graph.server import LocalServer, free_port
+from pers_graph.loaders.town import write_town
 from pers_graph.settings import Settings
 
+READY_TOWN = os.environ.get("PERS_TEST_TOWN")
 # A developer's own server and keys must never be touched.
 for name in [name for name in os.environ if name.startswith(("NEO4J_", "PERS_")) and name != "PERS_CACHE"]:
     del os.environ[name]
@@ -70,3 +74,29 @@ def graph(scratch_home):
         graph.query("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS")
         schema.claim(graph)
         yield graph
+
+
+@pytest.fixture(scope="session")
+def town_dump(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("town")
+    write_town(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def town(make_home, town_dump):
+    """The demo town, loaded and built. PERS_TEST_TOWN may name a stopped home of it to copy instead."""
+    with make_home() as home:
+        if READY_TOWN:
+            shutil.copytree(READY_TOWN, home.settings.home, symlinks=True, dirs_exist_ok=True)
+        else:
+            home.pers("load", "yelp", town_dump)
+            home.pers("build")
+        home.server.start()
+        yield home
+
+
+@pytest.fixture(scope="session")
+def pers(town):
+    with Pers(town.settings, connect(town.settings)) as pers:
+        yield pers

@@ -13,6 +13,7 @@ from pers_graph.graph.opinions import read_texts
 from pers_graph.progress import Progress
 from pers_graph.service.model import Model
 from pers_graph.text.aspects import Aspect
+from pers_graph.text.reader import Reader
 
 OUTGROWN = 10  # a reader is retrained once there are this many times the texts that it learned from
 
@@ -24,10 +25,11 @@ def reuse_reader(last: Model | None, aspects: Sequence[Aspect], texts: int, fold
         progress.note(f"Training the text model again: it learned from only {last.record.trained_on:,} texts.")
         return False
     try:
-        shutil.copytree(last.part("reader"), folder)
+        Reader.open(last.part("reader"))
     except Unavailable as error:
         progress.note(f"Training the text model again. {error}")
         return False
+    shutil.copytree(last.folder / "reader", folder)
     return True
 
 

@@ -65,8 +65,13 @@ class Lookups(Service):
             "serve/search" if radius_km is None else "serve/search_near",
             point=None if lat is None or lon is None else WGS84Point((lon, lat)),
             metres=radius_km and radius_km * 1000,
-            **{"name": name, "aspect": aspect, "category": category, "city": city},
-            **{"closed": closed, "n": n, "offset": offset},
+            name=name,
+            aspect=aspect,
+            category=category,
+            city=city,
+            closed=closed,
+            n=n,
+            offset=offset,
         )
         cards = msgspec.convert([record["card"] for record in records], list[Card])
         return [
