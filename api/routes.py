@@ -1,0 +1,167 @@
+"""The routes under /v1. Each docstring is that route's entry in the OpenAPI document."""
+
+from msgspec.structs import asdict
+
+from pers_graph import results
+from pers_graph.errors import BadInput
+from pers_graph.results import Recommendations, Stored
+from pers_graph.service.ask import Ask
+from pers_graph.service.pers import Pers
+
+from . import shapes
+from .routing import Routes
+
+PLACES_A_BATCH = 20_000
+
+lists, lookups, writes = SECTIONS = Routes("Recommendations"), Routes("Look-ups"), Routes("Writes", writes=True)
+
+
+@lists("GET", "/users/{user_id}/recommendations")
+def recommend(pers: Pers, user_id: str, query: shapes.Listing) -> Recommendations:
+    """Places for a user, each with a reason and a quote."""
+    return pers.recommend(user_id, **asdict(query))
+
+
+@lists("GET", "/users/{user_id}/recommendations/{place_id}")
+def explain(pers: Pers, user_id: str, place_id: str) -> results.Verdict:
+    """Why this place is recommended to this user, or why not."""
+    return pers.explain(user_id, place_id)
+
+
+@lists("GET", "/recommendations")
+def recommend_new(pers: Pers, query: shapes.NewcomerListing) -> Recommendations:
+    """Places for someone unknown.
+
+    Give any of: places they like, aspects they care about, and where they are. Nothing is stored.
+    """
+    return pers.recommend_new(**asdict(query))
+
+
+@lists("POST", "/recommendations/group")
+def recommend_group(pers: Pers, body: shapes.GroupListing) -> Recommendations:
+    """One list for people who go together."""
+    return pers.recommend_group(**asdict(body))
+
+
+@lists("POST", "/recommendations/batch")
+def recommend_many(pers: Pers, body: shapes.BatchListing) -> list[Recommendations]:
+    """A list for each of many users, in their order.
+
+    The number of users times the depth of each list may be 20,000 at most.
+    """
+    options = asdict(body)
+    user_ids = options.pop("user_ids")
+    if len(user_ids) * Ask(**options).window.stop > PLACES_A_BATCH:
+        raise BadInput(f"A batch may rank {PLACES_A_BATCH:,} places in all. Send fewer users, or ask for fewer places.")
+    return list(pers.recommend_many(user_ids, **options))
+
+
+@lists("GET", "/clusters/{cluster_id}/recommendations")
+def recommend_cluster(pers: Pers, cluster_id: str, query: shapes.Listing) -> Recommendations:
+    """One list for a cluster's most typical users."""
+    return pers.recommend_cluster(cluster_id, **asdict(query))
+
+
+@lists("GET", "/places/{place_id}/similar")
+def similar(pers: Pers, place_id: str, query: shapes.Listing) -> Recommendations:
+    """Places like this one."""
+    return pers.similar(place_id, **asdict(query))
+
+
+@lookups("GET", "/places")
+def search_places(pers: Pers, query: shapes.PlaceSearch) -> list[results.Found]:
+    """Search places by name, aspect, category and distance.
+
+    They come by their score for the aspect, else by distance, else by how often they are reviewed.
+    """
+    return pers.search(**asdict(query))
+
+
+@lookups("GET", "/places/{place_id}")
+def place(pers: Pers, place_id: str) -> results.PlaceDetail:
+    """A place with its aspects and quotes."""
+    return pers.place(place_id)
+
+
+@lookups("GET", "/users")
+def search_users(pers: Pers, query: shapes.UserSearch) -> list[results.UserDetail]:
+    """Search users by id or name, most active first."""
+    return pers.users(**asdict(query))
+
+
+@lookups("GET", "/users/{user_id}")
+def user(pers: Pers, user_id: str) -> results.UserDetail:
+    """A user's tastes and cluster."""
+    return pers.user(user_id)
+
+
+@lookups("GET", "/aspects")
+def aspects(pers: Pers) -> list[results.AspectDetail]:
+    """The aspects and their terms."""
+    return pers.aspects()
+
+
+@lookups("GET", "/clusters")
+def clusters(pers: Pers) -> list[results.Cluster]:
+    """The clusters of users and places that share aspects."""
+    return pers.clusters()
+
+
+@lookups("POST", "/classify")
+def classify(pers: Pers, body: shapes.Texts) -> list[shapes.Classified]:
+    """Find the aspects that each text speaks of, and how kindly."""
+    return list(map(shapes.Classified, pers.classify(body.texts)))
+
+
+@writes("POST", "/reviews")
+def add_review(pers: Pers, body: shapes.NewReview) -> Stored:
+    """Add a review.
+
+    It is analysed at once, and changes the place's aspects and the user's next list. Sent twice, it is stored once.
+    """
+    return pers.add_review(**asdict(body))
+
+
+@writes("DELETE", "/reviews/{review_id}")
+def delete_review(pers: Pers, review_id: str) -> None:
+    """Delete a review and its quotes.
+
+    Loading its dump again does not bring it back.
+    """
+    pers.delete_review(review_id)
+
+
+@writes("DELETE", "/users/{user_id}")
+def delete_user(pers: Pers, user_id: str) -> None:
+    """Delete a user with all that they wrote.
+
+    Loading their dump again does not bring them back.
+    """
+    pers.delete_user(user_id)
+
+
+@writes("POST", "/places")
+def add_place(pers: Pers, body: shapes.NewPlace) -> Stored:
+    """Add a place.
+
+    It can be found and reviewed at once, and is recommended from the next build.
+    """
+    return pers.add_place(**asdict(body))
+
+
+@writes("PATCH", "/places/{place_id}")
+def set_open(pers: Pers, place_id: str, body: shapes.PlaceChange) -> None:
+    """Mark a place closed, or open again."""
+    pers.set_open(place_id, body.open)
+
+
+@writes("PUT", "/users/{user_id}/not-interested/{place_id}")
+def hide_place(pers: Pers, user_id: str, place_id: str) -> None:
+    """Keep a place out of a user's lists."""
+    pers.set_interest(user_id, place_id, False)
+
+
+@writes("DELETE", "/users/{user_id}/not-interested/{place_id}")
+def unhide_place(pers: Pers, user_id: str, place_id: str) -> None:
+    """Let a place back into a user's lists."""
+    pers.set_interest(user_id, place_id, True)
