@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from rich import progress as bars
 from rich.console import Console
 
+from pers_graph.terminal import printable
+
 Advance = Callable[[int], None]
 
 
@@ -34,4 +36,4 @@ class Progress:
         self.seconds[name] = self.seconds.get(name, 0) + time.perf_counter() - start
 
     def note(self, message: str) -> None:
-        self._console.print(message, soft_wrap=True)
+        self._console.print(printable(message), soft_wrap=True)

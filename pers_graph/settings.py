@@ -29,6 +29,10 @@ class Settings(BaseSettings):
     neo4j_database: str = Field("neo4j", validation_alias="NEO4J_DATABASE")
 
     @property
+    def builds(self) -> Path:
+        return self.home / "builds"
+
+    @property
     def demo_home(self) -> Path:
         """The made-up town has a server and models of its own."""
         return self.home / "demo"

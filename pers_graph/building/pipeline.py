@@ -33,7 +33,7 @@ from pers_graph.graph.lease import lease
 from pers_graph.graph.opinions import read_opinions
 from pers_graph.progress import Progress
 from pers_graph.results import BuildSummary
-from pers_graph.service.model import Model, builds_folder, checksums
+from pers_graph.service.model import Model, checksums
 from pers_graph.settings import Settings
 from pers_graph.text.aspects import Aspect, load_aspects
 
@@ -69,7 +69,7 @@ class _Build:
             progress,
         )
         record = read_record(graph)
-        self.last = Model(settings.home, record) if record else None
+        self.last = Model(settings.builds, record) if record else None
         if options.aspects is None and record:
             self.aspects = msgspec.json.decode(record.aspects, type=list[Aspect])
         else:
@@ -77,7 +77,7 @@ class _Build:
         self.linking: Linking = options.linking or (record.linking if record else "standout")
         self.names = [aspect.name for aspect in self.aspects]
         self.id = f"{dt.datetime.now(dt.UTC):%Y%m%dT%H%M%S}-{secrets.token_hex(3)}"
-        self.folder = builds_folder(settings.home) / self.id
+        self.folder = settings.builds / self.id
         self.reader_id, self.trained_on = "", 0
         self.sealed: dict[str, dict[str, str]] = {}
 
@@ -85,7 +85,7 @@ class _Build:
         ((reviews, texts),) = self.graph.read("build/counts")
         if not reviews:
             raise BadInput("The graph holds no reviews. Load some with `pers load`, or try `pers demo`.")
-        clear_others(self.graph, self.settings.home, list(self.names))
+        clear_others(self.graph, self.settings.builds, self.names)
         self.graph.write("build/begin", id=self.id)
         self.settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.folder.mkdir(parents=True)
@@ -101,7 +101,7 @@ class _Build:
             store_lists(self.graph, model, listed, self.workers, advance)
         with self.progress.stage("Switching"):
             switch_to(self.graph, model)
-            clear_others(self.graph, self.settings.home, self.names)
+            clear_others(self.graph, self.settings.builds, self.names)
         if rare := [name for name, norm in profiler.norms.aspects.items() if not norm.citable]:
             notes = [*notes, f"Too rarely mentioned to be given as a reason: {', '.join(rare)}."]
         seconds = {stage: round(spent, 2) for stage, spent in self.progress.seconds.items()}
@@ -192,5 +192,5 @@ class _Build:
         """With the parts sealed so far."""
         files, aspects = (msgspec.json.encode(each).decode() for each in (self.sealed, self.aspects))
         return Model(
-            self.settings.home, BuildRecord(self.id, files, aspects, self.linking, self.reader_id, self.trained_on)
+            self.settings.builds, BuildRecord(self.id, files, aspects, self.linking, self.reader_id, self.trained_on)
         )

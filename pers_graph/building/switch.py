@@ -8,7 +8,7 @@ from pers_graph.building.refresh import refresh
 from pers_graph.graph import builds
 from pers_graph.graph.algorithms import BUILD_PROJECTIONS, GdsScorer
 from pers_graph.graph.connection import Graph, Runner
-from pers_graph.service.model import Model, builds_folder
+from pers_graph.service.model import Model
 
 CHANGES_A_TRANSACTION = 200
 
@@ -29,10 +29,10 @@ def switch_to(graph: Graph, model: Model) -> None:
         pass
 
 
-def clear_others(graph: Graph, home: Path, aspects: Sequence[str]) -> None:
+def clear_others(graph: Graph, folder: Path, aspects: Sequence[str]) -> None:
     """Remove the edges, files and projections of earlier builds, finished or killed."""
     GdsScorer(graph, BUILD_PROJECTIONS).sweep()
     for build in builds.unserved(graph):
         # Only this graph's builds: the home may also hold those of another server.
-        shutil.rmtree(builds_folder(home) / Path(build).name, ignore_errors=True)
+        shutil.rmtree(folder / Path(build).name, ignore_errors=True)
     builds.clear_unserved(graph, aspects)

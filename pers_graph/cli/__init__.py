@@ -7,6 +7,7 @@ import typer
 
 from pers_graph.cli import build, catalog, classify, db, query, recommend, unload
 from pers_graph.errors import PersError
+from pers_graph.terminal import printable
 
 
 def create_app() -> typer.Typer:
@@ -37,6 +38,4 @@ def main() -> None:
     try:
         create_app()()
     except PersError as error:
-        from pers_graph.cli.output import printable
-
         sys.exit(f"Error: {printable(str(error))}")

@@ -1,6 +1,7 @@
 """`pers db`: the local Neo4j."""
 
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -62,3 +63,30 @@ def status(form: FormatOption = Format.table) -> None:
     from pers_graph.settings import read_settings
 
     _report(LocalServer(read_settings()), form)
+
+
+@app.command()
+def backup(file: Path) -> None:
+    """Save the graph and its models to one file. The server stops for as long as that takes."""
+    from pers_graph.graph.backup import back_up
+    from pers_graph.graph.connection import reach
+
+    server = _server()
+    with reach(server.settings, server.progress) as graph:
+        back_up(graph, server, file)
+    print(f"Saved {file}")
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)],
+    replace: Annotated[bool, typer.Option("--replace", help="Overwrite a graph that is not empty.")] = False,
+) -> None:
+    """Bring back the graph and models from a backup."""
+    from pers_graph.graph import backup
+    from pers_graph.graph.connection import reach
+
+    server = _server()
+    with reach(server.settings, server.progress) as graph:
+        backup.restore(graph, server, file, replace)
+    print(f"Restored {file}")

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from pers_graph.cli.output import Format, print_json, print_rows, printable
+from pers_graph.cli.output import Format, print_json, print_rows
+from pers_graph.terminal import printable
 
 if TYPE_CHECKING:
     from pers_graph.results import Item, Quote, Recommendations, Verdict

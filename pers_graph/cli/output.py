@@ -9,7 +9,8 @@ from typing import Annotated, Any
 
 import typer
 
-CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+from pers_graph.terminal import CONTROL, printable
+
 FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
 # Yelp's ids may start with a dash and must stay exact. With only these characters, nothing can be called.
 PLAIN_ID = re.compile(r"-[\w-]*", re.ASCII)
@@ -22,11 +23,6 @@ class Format(StrEnum):
 
 
 FormatOption = Annotated[Format, typer.Option("--format")]
-
-
-def printable(text: str) -> str:
-    """Without the control characters that a terminal would obey."""
-    return CONTROL.sub("", text)
 
 
 def _json(value: object) -> str:

@@ -19,7 +19,7 @@ ATTEMPTS = 4
 class Service:
     def __init__(self, settings: Settings, graph: Graph) -> None:
         self.settings, self.graph = settings, graph
-        self.models = Models(settings.home)
+        self.models = Models(settings.builds)
 
 
 S, R, P = TypeVar("S", bound=Service), TypeVar("R"), ParamSpec("P")

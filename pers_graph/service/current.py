@@ -10,4 +10,4 @@ from pers_graph.text.reader import Reader
 def current_reader() -> Reader:
     settings = read_settings()
     with connect(settings, Progress(shown=True)) as graph:
-        return Models(settings.home).served(graph).reader
+        return Models(settings.builds).served(graph).reader

@@ -21,10 +21,6 @@ if TYPE_CHECKING:
     from pers_graph.text.reader import Reader
 
 
-def builds_folder(home: Path) -> Path:
-    return home / "builds"
-
-
 def checksums(folder: Path) -> dict[str, str]:
     return {path.name: file_digest(path) for path in sorted(folder.iterdir())}
 
@@ -32,9 +28,9 @@ def checksums(folder: Path) -> dict[str, str]:
 class Model:
     """A folder for each part: reader, ranker, profiler and lists."""
 
-    def __init__(self, home: Path, record: BuildRecord) -> None:
+    def __init__(self, builds: Path, record: BuildRecord) -> None:
         self.id, self.record = record.id, record
-        self.folder = builds_folder(home) / record.id
+        self.folder = builds / record.id
         self._checksums = msgspec.json.decode(record.files, type=dict[str, dict[str, str]])
 
     def part(self, name: str) -> Path:
@@ -102,8 +98,8 @@ class Model:
 class Models:
     """Keeps the model of the build last asked for."""
 
-    def __init__(self, home: Path) -> None:
-        self._home = home
+    def __init__(self, builds: Path) -> None:
+        self._builds = builds
         self._last: Model | None = None
 
     def of(self, runner: Runner, build_id: str | None) -> Model:
@@ -113,7 +109,7 @@ class Models:
         if model is None or model.id != build_id:
             if (record := read_record(runner, build_id)) is None:
                 raise Superseded
-            model = self._last = Model(self._home, record)
+            model = self._last = Model(self._builds, record)
         return model
 
     def served(self, runner: Runner) -> Model:

@@ -1,0 +1,3 @@
+from pers_graph.cli import main
+
+main()
