@@ -1,0 +1,1 @@
+"""Measures rankers on reviews that they have not seen."""

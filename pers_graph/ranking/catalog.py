@@ -29,6 +29,9 @@ class Catalog:
     category_places: Ints
     tags: Ints  # [places, width] each place's most telling categories, padded with len(category_names)
     tag_weights: Floats  # [places, width] rows of unit length, 0 for padding
+    words: Ints  # [places, width] likewise, the most telling words of the name
+    word_weights: Floats
+    vocabulary: int  # how many words there are
 
     def __len__(self) -> int:
         return len(self.regions)
@@ -40,7 +43,8 @@ class Catalog:
 def to_xyz(lat: Floats | float, lon: Floats | float) -> Floats:
     """Points in space, [..., 3], so that distance is a subtraction, also across the date line."""
     north, east = np.radians(lat), np.radians(lon)
-    return EARTH_KM * np.stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)], axis=-1)
+    xyz: Floats = np.stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)], axis=-1)
+    return xyz * EARTH_KM
 
 
 def locate(point: Point | None) -> Floats | None:

@@ -9,6 +9,7 @@ from pers_graph.ranking.regions import find_regions
 from pers_graph.ranking.timeline import last_days
 
 TAGS = 4
+WORDS = 3
 COLUMNS = pl.Schema(
     {
         **dict.fromkeys(["id", "name", "source", "city", "state"], pl.String()),
@@ -26,8 +27,12 @@ def make_catalog(corpus: Corpus) -> Catalog:
     regions = find_regions(places, xyz)
     cities = [(city or "").strip().casefold() for city in places["city"]]
     city_numbers = {city: number for number, city in enumerate(sorted(set(cities) - {""}))}
-    members = _category_members(places)
-    tags, tag_weights = _tags(members, len(places))
+    members = _members(places["categories"].to_list())
+    tags, tag_weights = _tags(members, len(places), TAGS)
+    chains = _chains(places)
+    named = _members(places["name"].str.replace_all("'", "").str.extract_all(r"\w\w+").to_list())
+    named = {word: rows for word, rows in named.items() if np.ptp(chains[rows])}
+    words, word_weights = _tags(named, len(places), WORDS, doubt=3)
     price = pl.col("price").rank()
     return Catalog(
         ids=places["id"].to_list(),
@@ -36,7 +41,7 @@ def make_catalog(corpus: Corpus) -> Catalog:
         category_names=list(members),
         cities=np.array([city_numbers.get(city, -1) for city in cities], np.int32),
         regions=regions,
-        chains=_chains(places),
+        chains=chains,
         open=places["open"].fill_null(True).to_numpy(),
         price=np.nan_to_num(places.select(((price - price.mean()) / price.std()).over("source")).to_series()),
         checkins=places["checkins"].fill_null(0).clip(0).to_numpy(),
@@ -46,6 +51,9 @@ def make_catalog(corpus: Corpus) -> Catalog:
         category_places=np.array([place for rows in members.values() for place in rows], np.int32),
         tags=tags,
         tag_weights=tag_weights,
+        words=words,
+        word_weights=word_weights,
+        vocabulary=len(named),
     )
 
 
@@ -57,22 +65,24 @@ def _chains(places: pl.DataFrame) -> Ints:
     return table.select(first).to_series().to_numpy().astype(np.int32)
 
 
-def _category_members(places: pl.DataFrame) -> dict[str, list[int]]:
+def _members(labels: list[list[str | None] | None]) -> dict[str, list[int]]:
+    """The places that bear each label, commonest label first."""
     members: dict[str, list[int]] = {}
-    for place, categories in enumerate(places["categories"].to_list()):
-        for name in {name.strip().casefold() for name in categories or () if name}:
+    for place, names in enumerate(labels):
+        for name in {name.strip().casefold() for name in names or () if name}:
             members.setdefault(name, []).append(place)
     return dict(sorted(members.items(), key=lambda item: (-len(item[1]), item[0])))
 
 
-def _tags(members: dict[str, list[int]], count: int) -> tuple[Ints, Floats]:
-    tags = np.full((count, TAGS), len(members), np.int64)
-    weights = np.zeros((count, TAGS), np.float32)
+def _tags(members: dict[str, list[int]], count: int, width: int, doubt: float = 1e-6) -> tuple[Ints, Floats]:
+    """Each place's rarest labels, weighted by their rarity."""
+    tags = np.full((count, width), len(members), np.int64)
+    weights = np.zeros((count, width), np.float32)
     filled = np.zeros(count, np.int64)
-    for category, places in reversed(list(enumerate(members.values()))):
+    for label, places in reversed(list(enumerate(members.values()))):
         rows = np.array(places)
-        rows = rows[filled[rows] < TAGS]
-        tags[rows, filled[rows]] = category
+        rows = rows[filled[rows] < width]
+        tags[rows, filled[rows]] = label
         weights[rows, filled[rows]] = np.log1p(count / len(places))
         filled[rows] += 1
-    return tags, weights / np.maximum(np.linalg.norm(weights, axis=1, keepdims=True), 1e-6)
+    return tags, weights / (np.linalg.norm(weights, axis=1, keepdims=True) + doubt)

@@ -1,16 +1,15 @@
 """Which places the same people go to. Memory grows with places times a constant, never with their square."""
 
 import itertools
+from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.linalg import svds
 
 from pers_graph.ranking.data import Floats, Ints, is_liked
 from pers_graph.ranking.snapshot import memory
 from pers_graph.ranking.timeline import Log
 
-TASTE_RANK = 32
 ALIKE = 128
 FOLLOWING = 48
 LATEST_VISITS = 200  # of each person; pairs grow with the square of this
@@ -18,12 +17,12 @@ STEPS = 8  # how many of a person's next visits follow from one
 PAIRS_AT_ONCE = 4_000_000
 
 
-def by_regulars(log: Log) -> Log:
+def by_regulars(log: Log, latest: int = LATEST_VISITS) -> Log:
     """The latest visits of everyone who made two or more, with users renumbered from 0."""
     _, users, counts = np.unique(log.users, return_inverse=True, return_counts=True)
     from_end = np.cumsum(counts)[users] - np.arange(len(log))
-    kept = log.take((log.users >= 0) & (counts[users] > 1) & (from_end <= LATEST_VISITS))
-    return Log(np.unique(kept.users, return_inverse=True)[1], kept.places, kept.stars, kept.ages, kept.polarity)
+    kept = log.take((log.users >= 0) & (counts[users] > 1) & (from_end <= latest))
+    return replace(kept, users=np.unique(kept.users, return_inverse=True)[1])
 
 
 def visit_matrix(log: Log, weights: Floats, places: int) -> csr_array:
@@ -52,9 +51,9 @@ def following_places(log: Log, places: int) -> tuple[Ints, Floats]:
         after = before + step
         gap = log.ages[before] - log.ages[after]
         weights = (memory(log.ages[after]) / (1 + gap / 180) / step**0.5).astype(np.float32)
-        total += csr_array((weights, (log.places[before], log.places[after])), shape=total.shape)
+        total = total + csr_array((weights, (log.places[before], log.places[after])), shape=total.shape)
         # Reviews of one day come in no known order.
-        total += csr_array((weights * (gap == 0), (log.places[after], log.places[before])), shape=total.shape)
+        total = total + csr_array((weights * (gap == 0), (log.places[after], log.places[before])), shape=total.shape)
     total = total.multiply((total.sum(axis=1)[:, None] + 10) ** -0.5).multiply((total.sum(axis=0) + 10) ** -0.5)
     return _strongest(csr_array(total), FOLLOWING, 0)
 
@@ -72,32 +71,3 @@ def _strongest(matrix: csr_array, width: int, first_row: int) -> tuple[Ints, Flo
     columns[rows[kept], position[kept]] = matrix.indices[order[kept]]
     weights[rows[kept], position[kept]] = values[order[kept]]
     return columns, weights
-
-
-def taste_vectors(log: Log, regions: Ints) -> Floats:
-    """[places, 2 * rank]. Each region has its own axes, so that a dozen cities do not share a few."""
-    tastes = np.zeros((len(regions), 2, TASTE_RANK), np.float32)
-    visited = regions[log.places]
-    for region in np.flatnonzero(np.bincount(visited) >= 20):
-        local = by_regulars(log.take(visited == region))
-        places, columns = np.unique(local.places, return_inverse=True)
-        rank = min(TASTE_RANK, len(places) // 4, (local.users.max(initial=0) + 1) // 4)
-        if rank >= 2:
-            tastes[places, :, :rank] = _tastes(Log(local.users, columns, local.stars, local.ages, local.polarity), rank)
-    return tastes.reshape(len(regions), -1)
-
-
-def _tastes(log: Log, rank: int) -> Floats:
-    count = int(log.places.max()) + 1
-    weights = memory(log.ages) * np.where(is_liked(log.stars), 1, 0.6)
-    activity, popularity = np.bincount(log.users)[log.users], np.bincount(log.places)[log.places]
-    matrix = visit_matrix(log, np.sqrt(weights) / activity**0.35 / (popularity + 10) ** 0.35, count)
-    _, strengths, axes = svds(matrix, rank, tol=1e-2, rng=np.random.default_rng(0), return_singular_vectors="vh")
-    own = axes.T * strengths
-    lengths = np.linalg.norm(own, axis=1, keepdims=True)
-    own /= lengths + 0.3 * lengths.mean()
-    people = visit_matrix(log, weights, count) @ own
-    shares = weights / (np.linalg.norm(people, axis=1)[log.users] + 0.5)
-    # Each visitor's taste, less what this very place put into it.
-    visitors = visit_matrix(log, shares, count).T @ people - own * np.bincount(log.places, shares * weights)[:, None]
-    return np.stack([own, visitors / (np.bincount(log.places, weights)[:, None] + 2)], axis=1)

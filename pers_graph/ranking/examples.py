@@ -14,7 +14,7 @@ from pers_graph.ranking.timeline import Log
 from pers_graph.ranking.traits import take_snapshot
 
 HORIZON_DAYS = 183
-CUTS = (0.4, 0.8, 1.2, 1.7, 2.3, 3.0)  # in horizons before the present
+CUTS = (0.25, 0.5, 0.75, 1.0, 1.3, 1.6, 2.0, 2.4, 2.8, 3.3, 3.9, 4.5)  # in horizons before the present
 LISTS_A_CUT = 5000
 STRANGERS = 0.06  # the share of lists for people with no history yet
 WIDTH = 128  # places in a list
@@ -48,16 +48,21 @@ class Examples:
         )
 
 
+def horizon_days(ages: Floats) -> float:
+    """How far ahead to look: less for a short history, and 0 if the dates tell too little."""
+    dated = ages[~np.isnan(ages)]
+    span = float(np.quantile(dated, 0.9)) if 2 * len(dated) > len(ages) else 0
+    return min(HORIZON_DAYS, span // 4) if span >= 8 else 0
+
+
 def cuts(log: Log, rng: np.random.Generator) -> Iterator[tuple[float, Log, Log]]:
     """Yield how many days ago each cut was, the reviews before it, and those of the horizon after it."""
-    dated = log.ages[~np.isnan(log.ages)]
-    span = float(np.quantile(dated, 0.9)) if 2 * len(dated) > len(log) else 0
+    horizon = horizon_days(log.ages)
     for cut in CUTS:
-        if span < 7:  # no order in time to learn from, so any fifth of the reviews plays the future
+        if not horizon:  # no order in time to learn from, so any fifth of the reviews plays the future
             later = rng.random(len(log)) < 0.2
             yield 0, log.take(~later), log.take(later)
         else:
-            horizon = min(HORIZON_DAYS, span / 4)
             days_ago = np.ceil(cut * horizon)
             later = log.ages < days_ago
             yield days_ago, log.take(~later, days_ago), log.take(later & (log.ages >= days_ago - horizon))

@@ -19,8 +19,12 @@ PAIR_FEATURES = (
     "category: verdict",
     "taste: alike",
     "sequence: following",
-    *(f"distance: {when} {reach}" for reach in REACHES_KM for when in ("ever", "lately")),
+    *(f"distance: {when} {reach}" for reach in REACHES_KM for when in ("ever", "lately", "rarely")),
+    "distance: nearest",
     "distance: from crowd",
+    "category: kind",
+    "category: visitors",
+    "category: name",
     "chain: verdict",
     "chain: known",
     "friends: likes",
@@ -46,7 +50,7 @@ class Candidates:
         return cls(
             places,
             catalog.regions[places],
-            snapshot.tastes.take(places, axis=0).reshape(len(places), 2, snapshot.tastes.shape[1] // 2),
+            snapshot.tastes.take(places, axis=0),
             catalog.xyz.take(places, axis=0).T.astype(np.float32, order="C"),
             catalog.tags.take(places, axis=0).T.copy(),
             catalog.tag_weights.take(places, axis=0).T.copy(),
@@ -56,8 +60,7 @@ class Candidates:
 def quick_features(profile: Profile, among: Candidates) -> Floats:
     """[QUICK_FEATURES, places], cheap enough for thousands of places."""
     features = np.empty((len(QUICK_FEATURES), len(among.places)), np.float32)
-    tastes = among.tastes.reshape(-1, len(profile.taste)) @ profile.taste
-    np.multiply(tastes.reshape(-1, 2).T, among.regions == profile.region, out=features[:2])
+    np.multiply(_along(among.tastes, profile.taste), among.regions == profile.region, out=features[:2])
     features[2] = _remoteness(among.xyz, profile.centre)
     features[3] = np.sqrt(np.einsum("tp,tp->p", profile.tags[0].take(among.tags), among.tag_weights))
     return features
@@ -71,31 +74,41 @@ def pair_features(snapshot: Snapshot, catalog: Catalog, profile: Profile, among:
     features[4:6] = np.einsum("ktp,tp->kp", profile.tags[1:].take(among.tags, axis=1), among.tag_weights)
     features[6] = np.log1p(profile.alike[places] * 300)
     features[7] = np.log1p(profile.following[places] * 300)
-    features[8:14] = _nearness(profile, among.xyz)
-    features[14] = _remoteness(snapshot.crowds.take(places, axis=0).T, profile.centre)
+    features[8:17], features[17] = _nearness(profile, among.xyz)
+    features[18] = _remoteness(snapshot.crowds.take(places, axis=0).T, profile.centre)
+    features[19:21] = _along(snapshot.kinds.take(places, axis=0), profile.kind)
+    words = profile.words.take(catalog.words.take(places, axis=0))
+    features[21] = np.sqrt(np.einsum("pw,pw->p", words, catalog.word_weights.take(places, axis=0)))
     same_chain = profile.chains[:, None] == catalog.chains[places]
-    features[16] = known = same_chain.any(axis=0)
-    features[15, known] = (profile.verdicts @ same_chain[:, known]).clip(-2, 2)
+    features[23] = known = same_chain.any(axis=0)
+    features[22, known] = np.tanh(profile.verdicts @ same_chain[:, known] / 2)
     if len(profile.friend_places):
-        features[17] = np.log1p(count_in(profile.friend_places, places))
-    features[18] = snapshot.standing.take(places, axis=0) @ profile.interests
+        features[24] = np.log1p(count_in(profile.friend_places, places))
+    features[25] = snapshot.opinions.standing.take(places, axis=0) @ profile.interests
     return features
+
+
+def _along(vectors: Floats, direction: Floats) -> Floats:
+    """[2, places] from [places, 2, rank]."""
+    products: Floats = vectors.reshape(-1, len(direction)) @ direction
+    return products.reshape(-1, 2).T
 
 
 def _remoteness(xyz: Floats, centre: Floats) -> Floats:
     offsets = xyz - centre.astype(xyz.dtype)[:, None]
-    squared = np.einsum("ip,ip->p", offsets, offsets)
+    squared: Floats = np.einsum("ip,ip->p", offsets, offsets)
     squared[np.isnan(squared)] = UNKNOWN_KM**2
     return np.log(np.minimum(squared, 1e4) + 1)
 
 
-def _nearness(profile: Profile, xyz: Floats) -> Floats:
-    """[reaches * 2, places] how much of the person's going out is within each reach of each place."""
+def _nearness(profile: Profile, xyz: Floats) -> tuple[Floats, Floats]:
+    """How much of the person's going out is within each reach of each place, and how near the nearest visit is."""
     haunts = (profile.haunts - profile.centre).astype(np.float32)
     offsets = xyz - profile.centre.astype(np.float32)[:, None]
     squared = -2 * haunts @ offsets
     squared += np.einsum("ip,ip->p", offsets, offsets)
     squared += np.einsum("hi,hi->h", haunts, haunts)[:, None]
-    kernels = _SQUARED_REACHES / (_SQUARED_REACHES + np.abs(squared))
+    kernels = _SQUARED_REACHES / (_SQUARED_REACHES + np.abs(squared, out=squared))
     kernels *= kernels
-    return np.log1p(np.fmax(profile.haunt_weights @ kernels, 0) * 300).reshape(-1, xyz.shape[1])
+    shares = np.log1p(np.fmax(profile.haunt_weights @ kernels, 0) * 300).reshape(-1, xyz.shape[1])
+    return shares, np.log(np.fmin.reduce(squared, axis=0, initial=UNKNOWN_KM**2) + 0.02)

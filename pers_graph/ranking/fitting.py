@@ -1,22 +1,23 @@
 """Learns the factorization machine's weights, with a softmax loss over each list."""
 
 import itertools
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 import torch
 
-from pers_graph.ranking.data import Floats
+from pers_graph.ranking.data import Floats, Ints
 from pers_graph.ranking.examples import Examples
 from pers_graph.ranking.machine import Field, Machine
 
-RANK = 12
+RANK = 16
 EPOCHS = 5
 LEAST_STEPS = 60
 BATCH = 128
 LEARNING_RATE = 0.01
-PENALTY = 10.0  # on the squared weights, against the summed loss: with little data they stay near zero
-FACTOR_PENALTY = 30.0
+PENALTY = 20.0  # on the squared weights, against the summed loss: with little data they stay near zero
+FACTOR_PENALTY = 60.0
 QUANTILES = (0.001, 0.25, 0.6, 0.9, 0.999)
 
 
@@ -39,7 +40,7 @@ def with_ramps(field: Field, sample: Floats, quantiles: tuple[float, ...] = QUAN
     return Field(field.slopes, np.array(sources, np.int64), table, np.zeros((1 + RANK, len(sources)), np.float32))
 
 
-class _Learner(torch.nn.Module):
+class Learner(torch.nn.Module):
     """`Field.sums` with gradients, for [..., features]."""
 
     def __init__(self, field: Field, rng: np.random.Generator) -> None:
@@ -66,27 +67,36 @@ class _Learner(torch.nn.Module):
 def fit_machine(plain: Machine, examples: Examples, rng: np.random.Generator) -> Machine:
     stride = len(examples) // 2000 + 1
     real = np.isfinite(examples.log_weights[::stride])
-    person = _Learner(with_ramps(plain.person, examples.people, (0.001, 0.5, 0.999)), rng)
-    place = _Learner(with_ramps(plain.place, examples.traits[examples.rows[::stride][real]]), rng)
-    pair = _Learner(with_ramps(plain.pair, examples.pairs[::stride][real]), rng)
-    learners = (person, place, pair)
-    batches = -(-len(examples) // BATCH)
+    person = Learner(with_ramps(plain.person, examples.people, (0.001, 0.5, 0.999)), rng)
+    place = Learner(with_ramps(plain.place, examples.traits[examples.rows[::stride][real]]), rng)
+    pair = Learner(with_ramps(plain.pair, examples.pairs[::stride][real]), rng)
+
+    def loss(lists: Ints) -> torch.Tensor:
+        rows, positions = np.unique(examples.rows[lists], return_inverse=True)
+        places = place(examples.traits[rows]).index_select(1, torch.from_numpy(positions.ravel()))
+        sums = (places + pair(examples.pairs[lists])).unflatten(1, (len(lists), -1))
+        sums = sums + person(examples.people[lists])[:, :, None]
+        scores = sums[0] + 0.5 * sums[1:].square().sum(0)
+        return _list_loss(scores, torch.from_numpy(examples.liked[lists]), examples.log_weights[lists])
+
+    descend([person, place, pair], loss, len(examples), BATCH, rng)
+    return Machine(person.learned(), place.learned(), pair.learned())
+
+
+def descend(
+    learners: Sequence[Learner], loss: Callable[[Ints], torch.Tensor], count: int, batch: int, rng: np.random.Generator
+) -> None:
+    """Minimise `loss`, the mean over a batch of the `count` examples."""
+    batches = -(-count // batch)
     epochs = max(EPOCHS, -(-LEAST_STEPS // batches))
     optimizer = torch.optim.Adam([learner.weights for learner in learners], LEARNING_RATE)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, epochs * batches)
     for _ in range(epochs):
-        for lists in np.array_split(rng.permutation(len(examples)), batches):
-            rows, positions = np.unique(examples.rows[lists], return_inverse=True)
-            places = place(examples.traits[rows]).index_select(1, torch.from_numpy(positions.ravel()))
-            sums = (places + pair(examples.pairs[lists])).unflatten(1, (len(lists), -1))
-            sums = sums + person(examples.people[lists])[:, :, None]
-            scores = sums[0] + 0.5 * sums[1:].square().sum(0)
-            loss = _list_loss(scores, torch.from_numpy(examples.liked[lists]), examples.log_weights[lists])
+        for rows in np.array_split(rng.permutation(count), batches):
             optimizer.zero_grad()
-            torch.autograd.backward(loss + sum(learner.penalty() for learner in learners) / len(examples))
+            torch.autograd.backward(loss(rows) + sum(learner.penalty() for learner in learners) / count)
             optimizer.step()
             schedule.step()
-    return Machine(person.learned(), place.learned(), pair.learned())
 
 
 def _list_loss(scores: torch.Tensor, liked: torch.Tensor, log_weights: Floats) -> torch.Tensor:

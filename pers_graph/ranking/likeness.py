@@ -12,8 +12,7 @@ LIKED_CONSIDERED = 30
 def likeness(model: Model, these: Ints, those: Ints) -> Floats:
     """[these, those], from 0 to about 1."""
     catalog, tastes = model.catalog, model.snapshot.tastes
-    rank = tastes.shape[1] // 2
-    taste = np.maximum(tastes[these, :rank] @ tastes[those, :rank].T, 0)
+    taste = np.maximum(tastes[these, 0] @ tastes[those, 0].T, 0)
     taste *= catalog.regions[these, None] == catalog.regions[those]
     tags = np.zeros((len(these), len(catalog.category_names) + 1), np.float32)
     tags[np.arange(len(these))[:, None], catalog.tags[these]] = catalog.tag_weights[these]

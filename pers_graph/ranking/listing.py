@@ -7,7 +7,7 @@ import numpy as np
 
 from pers_graph.ranking.data import Flags, Floats, Ints
 from pers_graph.ranking.model import Model
-from pers_graph.ranking.scope import ANYWHERE, Scope
+from pers_graph.ranking.scope import Scope
 
 ROUND = 2000
 
@@ -49,12 +49,12 @@ class Listing:
         yield self._one_a_chain(self.shortlist, shown, branches)
         rest = self.allowed.copy()
         rest[self.shortlist] = False
-        home = True if scope.bounded or scope.region == ANYWHERE else catalog.regions == scope.region
+        home = scope.home(catalog)
         for places in self._in_rounds(rest & home):
             yield self._one_a_chain(places, shown, branches)
         if scope.narrowed:
             yield self._ordered(np.concatenate(branches))
-            yield from map(self._ordered, self._in_rounds(rest & np.logical_not(home)))
+            yield from map(self._ordered, self._in_rounds(rest & ~home))
             if self.faulted is not None:
                 yield from map(self._ordered, self._in_rounds(self.faulted))
 

@@ -25,7 +25,8 @@ class Field:
         inputs = features.take(self.sources, axis=0)
         inputs -= middle
         inputs *= scale
-        return np.minimum(np.maximum(inputs, floor, out=inputs), ceiling, out=inputs)
+        np.minimum(np.maximum(inputs, floor, out=inputs), ceiling, out=inputs)
+        return inputs
 
     def sums(self, features: Floats) -> Floats:
         """[1 + rank, rows]. Sums of several fields add up, and `score` finishes the total."""

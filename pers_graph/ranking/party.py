@@ -10,14 +10,13 @@ from pers_graph.ranking.data import Filters, Flags, Floats, History, Ints
 from pers_graph.ranking.features import Candidates
 from pers_graph.ranking.likeness import influences
 from pers_graph.ranking.model import Model
-from pers_graph.ranking.profile import interests_of, make_profile
+from pers_graph.ranking.profile import make_profile
 from pers_graph.ranking.scope import ANYWHERE, current_region, find_scope
 
 # What a person states outright is honoured at a fixed strength, since no past review shows its worth.
 CARE_WEIGHT = 0.8
 PULL = 1.2
 PULL_KM = 1.5
-LEAST_MENTIONS = 3
 VETO = 0.2  # the share of a group that rules a place out
 
 
@@ -53,16 +52,11 @@ class Party:
 
     def concerns(self, member: int) -> list[int]:
         """What a member cares about most: what they state, or else what they dwell on more than others do."""
-        history, snapshot = self._histories[member], self._model.snapshot
-        if self._cares[member] or not len(history.mentions):
-            return self._cares[member]
-        emphasis = interests_of(snapshot, history) / np.sqrt(snapshot.usual_mentions)
-        aspect = int((emphasis * (history.mentions >= LEAST_MENTIONS)).argmax())
-        return [aspect] if history.mentions[aspect] >= LEAST_MENTIONS else []
+        return self._cares[member] or self._model.snapshot.opinions.concerns(self._histories[member])
 
     def admitted(self) -> tuple[Flags, Flags | None]:
         """The places that may be shown, and those held back only for being faulted."""
-        passing, faults = self.scope.passing.copy(), self._model.snapshot.faulted
+        passing, faults = self.scope.passing.copy(), self._model.snapshot.opinions.faulted
         quorum = VETO * len(self._histories)
         if quorum <= 1:
             for history in self._histories:
@@ -83,7 +77,7 @@ class Party:
             wishes = np.zeros(len(self._model.catalog.aspects))
             for aspects in self._cares:
                 wishes[aspects] += CARE_WEIGHT / len(self._cares) / max(len(aspects), 1) ** 0.5
-            terms["aspects"] = self._model.snapshot.standing[places].clip(-3, 3) @ wishes
+            terms["aspects"] = self._model.snapshot.opinions.standing[places].clip(-3, 3) @ wishes
         if self._pulled and self.origin is not None:
             squared = np.nan_to_num(squared_km(self._model.catalog.xyz[places], self.origin), nan=400)
             terms["distance"] = -PULL * np.log1p(squared / PULL_KM**2)
@@ -104,6 +98,6 @@ class Party:
 
     def because(self, places: Ints) -> Ints:
         pairs = [influences(self._model, profile, places) for profile in self.profiles]
-        sources = np.concatenate([[-1], *(sources for sources, _ in pairs)])
+        sources: Ints = np.concatenate([[-1], *(sources for sources, _ in pairs)])
         strengths = np.concatenate([np.zeros((1, len(places))), *(strengths for _, strengths in pairs)])
-        return sources[strengths.argmax(axis=0)]
+        return sources.take(np.asarray(strengths.argmax(axis=0)))

@@ -22,11 +22,13 @@ class Profile:
     weights: Floats  # [visits] by age and stars
     traits: Floats  # [traits] of the person
     taste: Floats  # [rank] on the region's axes
+    kind: Floats  # [rank]
+    words: Floats  # [vocabulary + 1]
     tags: Floats  # [3, categories + 1] shares of visits, their lift over the usual, and stars above the person's own
     chains: Ints  # [visits]
     verdicts: Floats  # [visits] stars above the middle
     haunts: Floats  # [located visits, 3]
-    haunt_weights: Floats  # [2, located visits] over all time, and lately
+    haunt_weights: Floats  # [3, located visits] over all time, lately, and off the beaten track
     centre: Floats  # [3]; NaN if unknown
     alike: Floats  # [places]
     following: Floats  # [places]
@@ -38,6 +40,8 @@ def make_profile(catalog: Catalog, snapshot: Snapshot, history: History, region:
     """`days_ago` is the age of the snapshot. The order of the history makes no difference."""
     all_ages = known_ages(catalog.last_days[history.places] - days_ago - history.days)
     latest = np.lexsort((history.stars, history.places, -history.days, all_ages))[:LATEST]
+    if len(set(history.places[latest].tolist())) < len(latest):  # only the last word on a place counts
+        latest = latest[np.sort(np.unique(history.places[latest], return_index=True)[1])]
     places, stars, ages = history.places[latest], history.stars[latest], all_ages[latest]
     liked, recall = is_liked(stars), memory(ages)
     weights = recall * (0.5 + 0.5 * liked)
@@ -48,19 +52,22 @@ def make_profile(catalog: Catalog, snapshot: Snapshot, history: History, region:
     generosity = verdicts.sum() / (len(places) + 1)
 
     local = catalog.regions[places] == region
-    rank = snapshot.tastes.shape[1] // 2
-    taste = (weights * local).astype(np.float32) @ snapshot.tastes[places, :rank]
+    taste = (weights * local).astype(np.float32) @ snapshot.tastes[places, 0]
+    kind = weights.astype(np.float32) @ snapshot.kinds[places, 0]
     taste_length = float(np.sqrt(taste @ taste))
 
     xyz = catalog.xyz[places]
     located = (local & ~np.isnan(xyz[:, 0])).nonzero()[0][:LATEST_LOCATED]
-    haunts, haunt_weights = xyz[located], np.array([recall[located], recent[located]])
+    haunts, haunt_weights = (
+        xyz[located],
+        np.array([recall, recent, recall * snapshot.rarity[places]]).take(located, axis=1),
+    )
     haunt_weights /= haunt_weights.sum(axis=1, keepdims=True) + 1e-30
     centre = haunt_weights[0] @ haunts if len(located) else np.full(3, np.nan)
     spread = squared_km(haunts, centre)
 
     friend_places = np.sort(history.friend_places)
-    interests = interests_of(snapshot, history)
+    interests = snapshot.opinions.interests(history)
     traits = [
         np.log1p(len(history.places)),
         np.log1p(total),
@@ -84,25 +91,21 @@ def make_profile(catalog: Catalog, snapshot: Snapshot, history: History, region:
         weights=weights,
         traits=np.concatenate([traits, shares @ snapshot.habits[places], interests], dtype=np.float32),
         taste=taste / np.float32(taste_length + 0.5),
+        kind=kind / (np.sqrt(kind @ kind) + np.float32(0.5)),
+        words=_spread(catalog.words, catalog.word_weights, places, weights / (total + 1), catalog.vocabulary + 1),
         tags=_tags(catalog, snapshot, places, weights, recall * (verdicts - generosity)),
         chains=catalog.chains[places],
         verdicts=verdicts,
         haunts=haunts,
         haunt_weights=haunt_weights.astype(np.float32),
         centre=centre,
-        alike=_spread(snapshot.alike, snapshot.alike_weights, linked, shares),
-        following=_spread(snapshot.following, snapshot.following_weights, linked, recent / (recent.sum() + 1e-9)),
+        alike=_spread(snapshot.alike, snapshot.alike_weights, linked, shares, len(catalog)),
+        following=_spread(
+            snapshot.following, snapshot.following_weights, linked, recent / (recent.sum() + 1e-9), len(catalog)
+        ),
         friend_places=friend_places,
         interests=interests.astype(np.float32),
     )
-
-
-def interests_of(snapshot: Snapshot, history: History) -> Floats:
-    """The person's share of mentions for each aspect, shrunk toward the usual."""
-    if not len(history.mentions):
-        return snapshot.usual_mentions
-    shares: Floats = (history.mentions + 5 * snapshot.usual_mentions) / (history.mentions.sum() + 5)
-    return shares
 
 
 def count_in(ordered: Ints, places: Ints) -> Ints:
@@ -118,6 +121,7 @@ def _tags(catalog: Catalog, snapshot: Snapshot, places: Ints, weights: Floats, o
     return np.array([visits / (total + 0.5), lift, opinion / (visits + 1)], np.float32)
 
 
-def _spread(links: Ints, strengths: Floats, places: Ints, weights: Floats) -> Floats:
-    """[places] what flows from the visited places along their links."""
-    return np.bincount(links[places].ravel(), (strengths[places] * weights[: len(places), None]).ravel(), len(links))
+def _spread(links: Ints, strengths: Floats, places: Ints, weights: Floats, size: int) -> Floats:
+    """[size] what flows from the visited places along their links."""
+    flows = strengths.take(places, axis=0) * weights[: len(places), None]
+    return np.bincount(links.take(places, axis=0).ravel(), flows.ravel(), size).astype(np.float64, copy=False)

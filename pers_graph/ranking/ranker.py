@@ -57,7 +57,7 @@ class Ranker:
         region = current_region(catalog, History(np.array([place])), near)
         passing = passing_places(catalog, filters) & (catalog.chains != catalog.chains[place])
         scope = find_scope(catalog, filters, passing, region, origin)
-        shortlist = np.flatnonzero(self._at_home(scope, scope.passing))
+        shortlist = np.flatnonzero(scope.passing & scope.home(self.model.catalog))
         scorer = partial(similarity, self.model, place)
         places, scores = Listing(self.model, scope, scorer, shortlist, scope.passing, None).first(n)
         return Ranked(places, scores, self._distances(places, origin), np.full(len(places), place))
@@ -92,7 +92,7 @@ class Ranker:
             return "filtered", None
         if party.scope.region not in (ANYWHERE, catalog.regions[place]):
             return "other region", None
-        faults = [aspect for aspect in party.concerns(0) if self.model.snapshot.faulted[aspect, place]]
+        faults = [aspect for aspect in party.concerns(0) if self.model.snapshot.opinions.faulted[aspect, place]]
         return ("faulted", catalog.aspects[faults[0]]) if faults else ("other branch", None)
 
     def _rank(self, histories: Sequence[History], filters: Filters, passing: Flags, n: int) -> Ranked:
@@ -104,9 +104,9 @@ class Ranker:
         scope = party.scope
         allowed, faulted = party.admitted()
         if scope.narrowed or len(filters.reopened):
-            among, terms = self._pool(self._at_home(scope, scope.passing))
+            among, terms = self._pool(scope.passing & scope.home(self.model.catalog))
         else:
-            among, terms = self._usual_pool(scope.region)
+            among, terms = self._usual_pool(scope)
         usable = allowed[among.places].nonzero()[0]
         shortlist = among.places[usable]
         if len(usable) > SHORTLIST:
@@ -116,14 +116,10 @@ class Ranker:
             shortlist = np.union1d(shortlist, linked[allowed[linked] & (self.regions[linked] == scope.region)])
         return Listing(self.model, scope, party.scores, shortlist, allowed, faulted)
 
-    def _at_home(self, scope: Scope, places: Flags) -> Flags:
-        return places if scope.bounded or scope.region == ANYWHERE else places & (self.regions == scope.region)
-
-    def _usual_pool(self, region: int) -> tuple[Candidates, Floats]:
-        if region not in self._pools:
-            everywhere = self.model.catalog.open
-            self._pools[region] = self._pool(self._at_home(Scope(everywhere, region, False, False), everywhere))
-        return self._pools[region]
+    def _usual_pool(self, scope: Scope) -> tuple[Candidates, Floats]:
+        if scope.region not in self._pools:
+            self._pools[scope.region] = self._pool(self.model.catalog.open & scope.home(self.model.catalog))
+        return self._pools[scope.region]
 
     def _pool(self, chosen: Flags) -> tuple[Candidates, Floats]:
         model = self.model

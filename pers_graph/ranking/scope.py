@@ -20,6 +20,12 @@ class Scope:
     bounded: bool  # the filters draw the area, so it may span regions
     narrowed: bool  # some filter is set, so the default rules yield before the list runs short
 
+    def home(self, catalog: Catalog) -> Flags:
+        """[places] where the list stays for as long as it can."""
+        return (
+            np.ones(len(catalog), bool) if self.bounded or self.region == ANYWHERE else catalog.regions == self.region
+        )
+
 
 def passing_places(catalog: Catalog, filters: Filters) -> Flags:
     """All filters but the radius, which may depend on the person."""

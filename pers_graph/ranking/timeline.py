@@ -8,6 +8,7 @@ import polars as pl
 from pers_graph.ranking.data import Corpus, Flags, Floats, Ints
 
 OWN_CALENDAR = 300  # dated reviews that a region needs to have a last day of its own
+SAME_CALENDAR_DAYS = 30
 
 
 def last_day(days: Floats) -> int:
@@ -22,14 +23,15 @@ def last_day(days: Floats) -> int:
 
 def last_days(corpus: Corpus, regions: Ints) -> Floats:
     """For each place, the last day of its region, so that an old dump stays alive beside a new one."""
-    places = corpus.places.select("source", region=pl.Series(regions), end=pl.lit(0.0)).with_row_index("place")
+    places = corpus.places.select("source", region=pl.Series(regions)).with_row_index("place")
     dated = places[corpus.visits["place"]].with_columns(day=corpus.visits["day"].cast(pl.Float64)).drop_nulls("day")
     ends = np.full(len(places), float(last_day(dated["day"].to_numpy())))
     for keys, least in ((["source"], 1), (["source", "region"], OWN_CALENDAR)):
         members = places.partition_by(keys, as_dict=True)
         for key, group in dated.partition_by(keys, as_dict=True).items():
-            if len(group) >= least:
-                ends[members[key]["place"].to_numpy()] = last_day(group["day"].to_numpy())
+            rows, own = members[key]["place"].to_numpy(), last_day(group["day"].to_numpy())
+            if len(group) >= least and abs(own - ends[rows[0]]) > SAME_CALENDAR_DAYS:
+                ends[rows] = own
     return ends
 
 

@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from pers_graph.ranking import covisits
+from pers_graph.ranking import covisits, tastes
 from pers_graph.ranking.catalog import Catalog, squared_km
 from pers_graph.ranking.data import Flags, Floats, is_liked
 from pers_graph.ranking.features import REACHES_KM
+from pers_graph.ranking.opinions import Opinions
 from pers_graph.ranking.snapshot import OLDEST_AGE, Snapshot, known_ages, memory
 from pers_graph.ranking.timeline import Log
 
@@ -16,7 +17,7 @@ COMMON_CATEGORIES = 16
 ANCHORS = 512
 FAULT_COMPLAINTS = 4
 HABITS = ("category", "aspects", "price", "audience: activity", "audience: tenure", "popularity: visits 365",
-          "quality: liked", "distance: bustle 1.5", "audience: travel", "chain")  # fmt: skip
+          "quality: liked", "distance: bustle 1.5", "audience: travel", "chain: branches")  # fmt: skip
 
 
 def take_snapshot(catalog: Catalog, log: Log) -> Snapshot:
@@ -26,7 +27,7 @@ def take_snapshot(catalog: Catalog, log: Log) -> Snapshot:
     first_ages = np.zeros(count)
     np.maximum.at(first_ages, log.places, log.ages)
     crowds, travel = _crowds(catalog, regulars)
-    usual_mentions, standing, faulted = _opinions(log, count)
+    opinions = gather_opinions(log, count)
     traits = {
         **_popularity(log, first_ages),
         **_quality(log, count),
@@ -34,8 +35,8 @@ def take_snapshot(catalog: Catalog, log: Log) -> Snapshot:
         **_bustle(catalog, log),
         "audience: travel": travel,
         "price: level": catalog.price,
-        "chain: branches": np.log(np.bincount(catalog.chains, first_ages > 0)[catalog.chains].clip(1)),
-        **{f"aspects: {aspect}": standing[:, column] for column, aspect in enumerate(catalog.aspects)},
+        **_chain(catalog, log),
+        **{f"aspects: {aspect}": opinions.standing[:, column] for column, aspect in enumerate(catalog.aspects)},
         **{
             f"category: {name}": np.bincount(catalog.in_category(number), minlength=count)
             for number, name in enumerate(catalog.category_names[:COMMON_CATEGORIES])
@@ -51,18 +52,18 @@ def take_snapshot(catalog: Catalog, log: Log) -> Snapshot:
         table,
         np.ascontiguousarray(table[:, [name.startswith(HABITS) for name in traits]]),
         first_ages,
-        covisits.taste_vectors(regulars, catalog.regions),
+        tastes.taste_vectors(regulars, catalog.regions),
+        tastes.kind_vectors(regulars, catalog),
+        (visits + 5) ** -0.6,
         crowds,
         *covisits.alike_places(regulars, count),
         *covisits.following_places(regulars, count),
         tag_shares=tagged / visits.sum() + 1e-4,
-        usual_mentions=usual_mentions,
-        standing=standing,
-        faulted=faulted,
+        opinions=opinions,
     )
 
 
-def _mean(log: Log, values: Floats | Flags, weights: Floats, count: int, doubt: float) -> Floats:
+def _mean(log: Log, values: Floats | Flags, weights: Floats | Flags, count: int, doubt: float) -> Floats:
     """Each place's weighted mean above the overall one, shrunk as if by `doubt` ordinary reviews."""
     known = np.nan_to_num(values.astype(np.float64))
     weights = np.where(np.isnan(values), 0, weights)
@@ -73,7 +74,7 @@ def _mean(log: Log, values: Floats | Flags, weights: Floats, count: int, doubt: 
 def _popularity(log: Log, first_ages: Floats) -> dict[str, Floats]:
     count, liked = len(first_ages), is_liked(log.stars)
     traits: dict[str, Floats] = {}
-    for half_life in (15, 60, 365):
+    for half_life in (7, 20, 60, 150, 365):
         weights = 0.5 ** (log.ages / half_life)
         # A place that opened last month has had only a month in which to gather visits.
         exposure = 1 - 0.5 ** ((first_ages + 20) / half_life)
@@ -85,9 +86,11 @@ def _popularity(log: Log, first_ages: Floats) -> dict[str, Floats]:
     np.minimum.at(last_ages, log.places, log.ages)
     total = np.bincount(log.places, minlength=count)
     pace = np.bincount(log.places, 0.5 ** ((log.ages - last_ages[log.places]) / 180), count) / 260
+    in_whole_years = log.ages < first_ages[log.places] // 365 * 365
     return traits | {
         "popularity: visits": np.log(total + 0.5),
         "trend: age": np.log(first_ages + 10),
+        "trend: season": _mean(log, np.cos((log.ages - 274) * 2 * np.pi / 365), in_whole_years, count, 20),
         "trend: quiet days": np.log(last_ages + 3),
         "trend: missed reviews": np.log1p(pace * last_ages),
     }
@@ -100,6 +103,17 @@ def _quality(log: Log, count: int) -> dict[str, Floats]:
         "quality: stars": _mean(log, log.stars, weights, count, 2),
         "quality: recent stars": _mean(log, log.stars, 0.5 ** (log.ages / 90), count, 3),
         "quality: five stars": _mean(log, log.stars >= 5, weights, count, 3),
+    }
+
+
+def _chain(catalog: Catalog, log: Log) -> dict[str, Floats]:
+    chains, count = catalog.chains, len(catalog)
+    known = np.bincount(log.places, minlength=count) > 0
+    likes = np.bincount(log.places, is_liked(log.stars) * memory(log.ages), count)
+    other_branches, their_likes = (np.bincount(chains, values)[chains] - values for values in (known, likes))
+    return {
+        "chain: branches": np.log1p(other_branches),
+        "chain: likes elsewhere": np.log1p(their_likes / np.maximum(other_branches, 1)),
     }
 
 
@@ -157,7 +171,7 @@ def _crowds(catalog: Catalog, log: Log) -> tuple[Floats, Floats]:
     return crowds, _mean(log, np.log1p(squared_km(offsets, np.zeros(3))), trust, count, 2)
 
 
-def _opinions(log: Log, count: int) -> tuple[Floats, Floats, Flags]:
+def gather_opinions(log: Log, count: int) -> Opinions:
     """Shares and means only: a count of mentions would tell which reviews have text."""
     aspects = log.polarity.shape[1]
     standing, faulted = np.zeros((count, aspects), np.float32), np.zeros((aspects, count), bool)
@@ -166,10 +180,10 @@ def _opinions(log: Log, count: int) -> tuple[Floats, Floats, Flags]:
         rows = np.flatnonzero(~np.isnan(log.polarity[:, aspect]))
         about, opinions = log.take(rows), log.polarity[rows, aspect]
         mentions[aspect] += len(rows)
-        above = _mean(about, opinions, memory(about.ages), count, 4)
+        above = _mean(about, opinions, memory(known_ages(about.ages)), count, 4)
         standing[:, aspect] = above / (np.sqrt(np.square(above[about.places]).sum() / max(len(rows), 1)) + 0.02)
         complaints, praise = (np.bincount(about.places, side, count) for side in (opinions < 0, opinions > 0))
         # Clearly: complaints outnumber praise two to one, and by more than chance would have it.
         beyond_chance = complaints - praise >= 2 * np.sqrt(complaints + praise)
         faulted[aspect] = (complaints >= FAULT_COMPLAINTS) & (complaints >= 2 * praise) & beyond_chance
-    return mentions / mentions.sum(), standing, faulted
+    return Opinions(mentions / mentions.sum(), standing, faulted)

@@ -1,0 +1,46 @@
+"""How well lists found what people liked, with intervals from resampling the people."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pers_graph.evaluation.report import Figure
+from pers_graph.ranking.data import Floats, Ints
+
+LENGTHS = (5, 10, 15, 20)
+PRECISION, RECALL, NDCG = range(3)
+RESAMPLES = 1000
+
+
+def measure(lists: Sequence[Ints], liked: Sequence[Ints]) -> Floats:
+    """[users, 3, LENGTHS] of precision, recall and NDCG. The missing end of a short list counts as wrong."""
+    longest, ends = LENGTHS[-1], np.array(LENGTHS)
+    hits = np.zeros((len(lists), longest))
+    for row, places, wanted in zip(hits, lists, liked, strict=True):
+        row[: len(places)] = np.isin(places[:longest], wanted)
+    sizes = np.array([len(wanted) for wanted in liked], np.int64)[:, None]
+    gains = 1 / np.log2(np.arange(longest) + 2)
+    found = hits.cumsum(axis=1)[:, ends - 1]
+    ndcg = (hits * gains).cumsum(axis=1)[:, ends - 1] / gains.cumsum()[np.minimum(sizes, ends) - 1]
+    return np.stack([found / ends, found / sizes, ndcg], axis=1)
+
+
+def resampled_means(values: Floats, seed: int) -> Floats:
+    """[1 + RESAMPLES, ...] from [users, ...]: the mean, then each resample's. One seed draws the same people."""
+    rng, count = np.random.default_rng(seed), len(values)
+    flat = values.reshape(count, -1)
+    draws = [np.bincount(rng.integers(count, size=count), minlength=count) @ flat / count for _ in range(RESAMPLES)]
+    return np.array([flat.mean(axis=0), *draws]).reshape(-1, *values.shape[1:])
+
+
+def f_score(precision: Floats, recall: Floats) -> Floats:
+    return 2 * precision * recall / np.maximum(precision + recall, 1e-12)
+
+
+def figure(means: Floats) -> Figure:
+    low, high = np.quantile(means[1:], [0.025, 0.975])
+    return Figure(float(means[0]), float(low), float(high))
+
+
+def by_length(means: Floats) -> dict[int, Figure]:
+    return {length: figure(column) for length, column in zip(LENGTHS, means.T, strict=True)}

@@ -1,0 +1,83 @@
+"""Parts a corpus into what rankers may see and what they must find."""
+
+import datetime as dt
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from pers_graph.errors import BadInput
+from pers_graph.ranking.cataloguing import make_catalog
+from pers_graph.ranking.data import LIKED_STARS, Corpus, Flags, History, Ints
+from pers_graph.ranking.examples import horizon_days
+from pers_graph.ranking.histories import histories
+
+FOLDS = 5
+LEAST_REVIEWS = 5
+MOST_USERS = 10_000  # tested in one split; more would only take longer
+
+
+@dataclass(frozen=True)
+class Split:
+    train: Corpus  # its places have the same rows as the whole corpus's
+    later: Flags  # [visits of the whole corpus] held out
+    users: Ints  # those tested
+    histories: list[History]  # of each, from `train`
+    liked: list[Ints]  # by each: places new to them, but not to `train`, that they liked in the held-out reviews
+    description: str
+
+
+def time_split(corpus: Corpus, seed: int) -> Split:
+    """Hold out the last half year, or less of a short history."""
+    ends = make_catalog(corpus).last_days[corpus.visits["place"].to_numpy()]
+    ages = ends - corpus.visits["day"].cast(pl.Float64).to_numpy()
+    if not (horizon := horizon_days(ages)):
+        raise BadInput("Too few reviews have dates, or they span too few days, to split by time. Use --protocol paper.")
+    # Check-in totals and friendships have no dates, so they describe the held-out time as well.
+    before = replace(
+        corpus, places=corpus.places.with_columns(checkins=pl.lit(None, pl.Int64)), friendships=corpus.friendships[:0]
+    )
+    later = ages < horizon
+    last = dt.date(1970, 1, 1) + dt.timedelta(days=ends.max())
+    description = f"Trained on earlier reviews, and tested on those of the {horizon:.0f} days up to {last}."
+    return _split(before, ~later, later, description, seed)
+
+
+def paper_folds(corpus: Corpus, seed: int) -> Iterator[Split]:
+    """Each fold holds out one fifth, in order of date, of each user's reviews."""
+    enough = (pl.len().over("user") >= LEAST_REVIEWS) & (pl.len().over("place") >= LEAST_REVIEWS)
+    order = pl.struct(pl.col("day").fill_null(0), "place").rank("ordinal").over("user", "kept") - 1
+    folds = (
+        corpus.visits.with_columns(kept=enough & (pl.col("user") >= 0))
+        .select(pl.when("kept").then(order * FOLDS // pl.len().over("user", "kept")).otherwise(-1))
+        .to_series()
+        .to_numpy()
+    )
+    # What is held out is not the future, so dates would only mislead a ranker that predicts it.
+    undated = replace(corpus, visits=corpus.visits.with_columns(day=pl.lit(None, pl.Int64)))
+    description = f"{FOLDS} folds over the users and places that have {LEAST_REVIEWS} or more reviews."
+    for fold in range(FOLDS):
+        yield _split(undated, (folds >= 0) & (folds != fold), folds == fold, description, seed)
+
+
+def _split(corpus: Corpus, seen: Flags, later: Flags, description: str, seed: int) -> Split:
+    visits = corpus.visits.filter(seen)
+    # Whether a place is closed today says nothing of then. One with no review yet cannot be asked for.
+    known = np.bincount(visits["place"].to_numpy(), minlength=len(corpus.places)) > 0
+    places = corpus.places.with_columns(open=pl.Series(known))
+    train = replace(corpus, places=places, visits=visits, polarity=corpus.polarity[seen])
+    liked = (
+        corpus.visits.filter(later)
+        .filter(pl.col("user") >= 0, pl.col("stars").fill_null(LIKED_STARS) >= LIKED_STARS)
+        .join(visits, on=["user", "place"], how="anti")
+        .join(visits, on="place", how="semi")
+        .join(visits, on="user", how="semi")
+        .group_by("user")
+        .agg(pl.col("place").unique().sort())
+        .sort("user")
+    )
+    if len(liked) > MOST_USERS:
+        liked = liked.sample(MOST_USERS, seed=seed).sort("user")
+    users = liked["user"].to_numpy()
+    return Split(train, later, users, histories(train, users), [row.to_numpy() for row in liked["place"]], description)

@@ -1,0 +1,108 @@
+from dataclasses import replace
+
+import msgspec
+import numpy as np
+import polars as pl
+import pytest
+
+from pers_graph.errors import BadInput
+from pers_graph.evaluation import metrics
+from pers_graph.evaluation.evaluate import evaluate
+from pers_graph.evaluation.rendering import as_html, as_json, as_text
+from pers_graph.evaluation.report import Report, Table
+from pers_graph.evaluation.splits import paper_folds, time_split
+from pers_graph.progress import Progress
+from tests.ranking.world import TODAY, make_corpus
+
+TRICKY = "<script>[bold]:smile:"
+
+
+@pytest.fixture(scope="module")
+def corpus():
+    return make_corpus()
+
+
+@pytest.fixture(scope="module")
+def report(corpus):
+    def extras(trial):
+        return [Table("Further findings", ["What", "Users"], [[TRICKY, len(trial.split.users)]], "A footnote.")]
+
+    return evaluate(corpus, "time", seed=0, progress=Progress(), extras=extras)
+
+
+def test_metrics_match_a_worked_example():
+    ((precision, recall, ndcg),) = metrics.measure([np.array([9, 1, 8, 7, 6, 2])], [np.array([1, 2, 3])])
+    assert precision == pytest.approx([1 / 5, 2 / 10, 2 / 15, 2 / 20])
+    assert recall == pytest.approx([1 / 3, 2 / 3, 2 / 3, 2 / 3])
+    ideal = 1 + 1 / np.log2(3) + 1 / 2
+    assert ndcg[:2] == pytest.approx([1 / np.log2(3) / ideal, (1 / np.log2(3) + 1 / np.log2(7)) / ideal])
+
+
+def test_an_interval_spans_about_two_standard_errors():
+    values = np.random.default_rng(0).normal(size=400)
+    figure = metrics.figure(metrics.resampled_means(values, seed=0))
+    assert figure.value == pytest.approx(values.mean())
+    assert (figure.high - figure.low) / 2 == pytest.approx(1.96 * values.std() / 20, rel=0.15)
+
+
+def test_the_time_split_hides_the_future_and_all_that_is_undated(corpus):
+    split = time_split(corpus, seed=0)
+    held_out = corpus.visits.filter(split.later)
+    assert split.train.visits["day"].max() < held_out["day"].min() == pytest.approx(TODAY - 182, abs=3)
+    assert len(split.train.visits) + len(held_out) == len(corpus.visits)
+    assert not len(split.train.friendships)
+    assert split.train.places["checkins"].is_null().all()
+    for user, history, liked in zip(split.users, split.histories, split.liked, strict=True):
+        assert not set(liked) & set(history.places)
+        assert set(liked) <= set(held_out.filter(pl.col("stars") >= 4, user=user)["place"])
+
+
+def test_the_folds_hold_out_each_review_of_the_frequent_once(corpus):
+    folds = list(paper_folds(corpus, seed=0))
+    frequent = corpus.visits.select((pl.len().over("user") >= 5) & (pl.len().over("place") >= 5)).to_series()
+    assert np.array_equal(sum(fold.later for fold in folds), frequent)
+    assert [len(fold.train.visits) + fold.later.sum() for fold in folds] == [frequent.sum()] * 5
+
+
+def test_the_full_model_leads_and_every_personal_method_beats_popularity(report):
+    regular = report.cohorts[0]
+    ndcg = {result.method: result.ndcg[20].value for result in regular.results}
+    assert regular.reliable
+    assert ndcg["Popularity"] < min(ndcg["EASE"], ndcg["DAP"])
+    assert ndcg["PERS"] == max(ndcg.values())
+    assert regular.results[-1].over_ease.low > 1.2
+
+
+def test_the_papers_protocol_says_when_too_few_people_return():
+    report = evaluate(make_corpus(users=100), "paper", seed=0, progress=Progress())
+    (cohort,) = report.cohorts
+    assert not cohort.reliable
+    assert "too few people return" in as_text(report)
+    result = cohort.results[-1]
+    precision, recall = result.precision[5].value, result.recall[5].value
+    assert result.f[5].value == pytest.approx(2 * precision * recall / (precision + recall))
+
+
+def test_nobody_returns(corpus):
+    once = replace(corpus, visits=corpus.visits.with_columns(user=pl.int_range(pl.len())))
+    for protocol in ("time", "paper"):
+        report = evaluate(once, protocol, seed=0, progress=Progress())
+        assert not report.cohorts
+        assert "Too few people return" in as_html(report)
+
+
+def test_a_split_by_time_needs_dates(corpus):
+    with pytest.raises(BadInput, match="--protocol paper"):
+        evaluate(replace(corpus, visits=corpus.visits.with_columns(day=None)), seed=0, progress=Progress())
+
+
+def test_every_format_shows_the_figures_and_the_extra_tables(report):
+    assert msgspec.json.decode(as_json(report), type=Report) == report
+    text, page = as_text(report), as_html(report)
+    for shown in (f"{report.cohorts[0].results[-1].ndcg[20].value:.4f}", "Further findings", "A footnote."):
+        assert shown in text
+        assert shown in page
+    assert TRICKY in text
+    assert "<script" not in page
+    assert "http" not in page
+    assert page.count("<svg") == 4 * len(report.cohorts)

@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+
+from pers_graph.errors import BadInput
+from pers_graph.ranking import ranker as ranker_module
+from pers_graph.ranking.data import Filters, History
+from tests.ranking.world import CHAIN, CLOSED, RUDE, in_city, visited
+
+LOCAL = visited([30, 31, 32], mentions=np.array([1.0, 9.0, 0.0]))  # lives in Alden, and minds service
+NEVER = {30, 31, 32, *CLOSED}
+
+
+def ranked(ranker, n=1000, **filters):
+    return ranker.rank([LOCAL], Filters(**filters), n)[0]
+
+
+def test_a_city_is_ranked_wherever_the_user_lives(corpus, ranker):
+    assert set(ranked(ranker, city=" brill").places) == set(in_city(corpus, "Brill"))
+
+
+@pytest.mark.parametrize("filters", [{"city": "Nowhere"}, {"categories": ["Falconry"]}, {"among": np.array([], int)}])
+def test_nothing_matches(ranker, filters):
+    assert not len(ranked(ranker, **filters).places)
+
+
+@pytest.mark.parametrize("centre", [(40.01, -80.02), (44.0, -70.0)])
+def test_a_radius_holds_exactly_the_places_within_it(corpus, ranker, centre):
+    (lat, lon), (lats, lons) = np.radians(centre), np.radians(corpus.places.select("lat", "lon").to_numpy().T)
+    km = 6371 * np.arccos(np.sin(lat) * np.sin(lats) + np.cos(lat) * np.cos(lats) * np.cos(lons - lon))
+    result = ranked(ranker, near=centre, radius_km=4)
+    assert set(result.places) == set(np.flatnonzero(km <= 4)) - NEVER
+    assert result.distances_km == pytest.approx(km[result.places], abs=1e-3)
+
+
+def test_a_point_with_no_radius_draws_the_list_to_it(ranker):
+    assert ranked(ranker, 10, near=(44.03, -70.03)).distances_km.max() < 8
+
+
+def test_a_radius_needs_a_centre(ranker):
+    assert 0 < ranked(ranker, radius_km=3).distances_km.max() <= 3
+    with pytest.raises(BadInput, match="centre"):
+        ranker.rank([History()], Filters(radius_km=3), 5)
+
+
+def test_categories_start_at_home_and_go_on_elsewhere(corpus, ranker):
+    wanted = set(np.flatnonzero(corpus.places["categories"].list.last().is_in(["Sushi", "Curry"]))) - NEVER
+    result = ranked(ranker, categories=["SUSHI", "curry"])
+    at_home = wanted & set(in_city(corpus, "Alden")) - {RUDE}
+    assert sorted(result.places) == sorted(wanted)
+    assert set(result.places[: len(at_home)]) == at_home
+    assert (np.diff(result.scores) <= 0).all()
+
+
+def test_default_rules_yield_before_a_chosen_list_runs_short(ranker):
+    places = ranked(ranker, among=np.array([RUDE, *CHAIN, 50, 30, CLOSED[0]])).places
+    assert sorted(places) == [RUDE, *CHAIN, 50]
+    assert 50 in places[:2]
+    assert places[-1] == RUDE
+
+
+def test_excluding_a_place_moves_the_rest_up(ranker):
+    places = [place for place in ranked(ranker, 20).places if place not in CHAIN]
+    rest = [place for place in ranked(ranker, 20, exclude=np.array(places[:3])).places if place not in CHAIN]
+    assert rest[:10] == places[3:13]
+
+
+def test_a_reopened_place_returns_for_that_call_only(ranker):
+    assert set(ranked(ranker, reopened=np.array(CLOSED[:1])).places) & set(CLOSED) == {CLOSED[0]}
+    assert not set(ranked(ranker).places) & set(CLOSED)
+
+
+def test_a_city_larger_than_the_pool_is_still_listed_in_full(ranker, monkeypatch):
+    everything = ranked(ranker).places
+    monkeypatch.setattr(ranker_module, "POOL", 100)
+    monkeypatch.setattr(ranker_module, "SHORTLIST", 30)
+    places = ranked(ranker_module.Ranker(ranker.model)).places
+    assert len(places) == len(everything)
+    assert set(places) - set(CHAIN) == set(everything) - set(CHAIN)

@@ -1,0 +1,153 @@
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+import pytest
+import torch
+
+from pers_graph.ranking import machine
+from pers_graph.ranking.cataloguing import make_catalog
+from pers_graph.ranking.data import Filters, History
+from pers_graph.ranking.examples import cuts, make_examples
+from pers_graph.ranking.fitting import Learner, plain_field, with_ramps
+from pers_graph.ranking.histories import histories
+from pers_graph.ranking.ranker import Ranker
+from pers_graph.ranking.timeline import Log, last_day
+from tests.ranking.world import TODAY, in_city, make_corpus, train, visited
+
+
+def lists(ranker, people):
+    return [ranked.places.tolist() for ranked in ranker.rank(people, Filters(), 10)]
+
+
+def without(corpus, table, *columns):
+    return replace(corpus, **{table: getattr(corpus, table).with_columns(**dict.fromkeys(columns, None))})
+
+
+def with_reviews(corpus, **columns):
+    more = pl.DataFrame(columns, corpus.visits.schema)
+    unread = np.full((len(more), len(corpus.aspects)), np.nan, np.float32)
+    return replace(corpus, visits=pl.concat([corpus.visits, more]), polarity=np.concatenate([corpus.polarity, unread]))
+
+
+def test_no_feature_sees_the_future(corpus):
+    """Rewrite all that came after a cut, bar the answers themselves. No example of that cut may change."""
+
+    def examples(corpus):
+        catalog, rng = make_catalog(corpus), np.random.default_rng(0)
+        days_ago, past, later = next(cuts(Log.of(corpus, catalog.last_days), rng))
+        return days_ago, make_examples(catalog, past, later, corpus.friendships, days_ago, rng)
+
+    def rewritten(since):
+        future = corpus.visits["day"].to_numpy() > since
+        stars = np.where(
+            future, np.where(corpus.visits["stars"] >= 4, 9 - corpus.visits["stars"], 1), corpus.visits["stars"]
+        )
+        changed = replace(
+            corpus,
+            places=corpus.places.with_columns(~pl.col("open"), pl.col("checkins").reverse()),
+            visits=corpus.visits.with_columns(stars=stars),
+            polarity=np.where(future[:, None], -corpus.polarity, corpus.polarity),
+        )
+        return with_reviews(changed, user=[0, 1, -1], place=[5, 6, 5], day=[since + 1] * 3, stars=[1.0, 2.0, 5.0])
+
+    days_ago, original = examples(corpus)
+    cut = TODAY - int(days_ago)
+    _, same = examples(rewritten(cut))
+    for name in ("people", "traits", "rows", "pairs", "liked"):
+        assert np.array_equal(getattr(same, name), getattr(original, name)), name
+    _, different = examples(rewritten(cut - 1))
+    assert not np.array_equal(different.traits, original.traits)
+
+
+def test_the_machine_is_a_factorization_machine_in_both_torch_and_numpy():
+    rng = np.random.default_rng(0)
+    features = rng.normal(size=(50, 3)).astype(np.float32)
+    learner = Learner(with_ramps(plain_field(np.float32([1, 0, -2])), features), rng)
+    learner.weights.data = torch.from_numpy(rng.normal(size=learner.weights.shape).astype(np.float32))
+    field = learner.learned()
+    inputs, factors = field.encode(features.T).T, field.weights[1:]
+    pairwise = np.einsum("ri,ij,rj->r", inputs, np.triu(factors.T @ factors, 1), inputs)
+    expected = features @ field.slopes + inputs @ field.weights[0] + pairwise
+    assert machine.score(field.sums(features.T)) == pytest.approx(expected, abs=1e-3)
+    assert machine.score(learner(features).detach().numpy()) == pytest.approx(expected, abs=1e-3)
+
+
+def test_the_same_reviews_in_any_order_give_the_same_lists(corpus, ranker, people):
+    backwards = replace(corpus, visits=corpus.visits.reverse(), polarity=corpus.polarity[::-1])
+    assert lists(train(backwards), people) == lists(ranker, people)
+
+
+def test_stray_dates_barely_move_the_lists(corpus, ranker, people):
+    days = [TODAY + 3000, TODAY + 3001, TODAY + 3005, TODAY + 33_000, TODAY - 365_000]
+    strayed = train(with_reviews(corpus, user=range(100, 105), place=range(100, 105), day=days, stars=[5.0] * 5))
+    assert abs(strayed.now - ranker.now) <= 1
+    kept = [len(set(a) & set(b)) for a, b in zip(lists(strayed, people), lists(ranker, people), strict=True)]
+    assert np.mean(kept) >= 8.5
+
+
+def test_the_last_day_of_a_small_dump_ignores_later_reviews():
+    assert last_day(np.concatenate([np.arange(1000.0, 1100.0), [5000, 5001, 5002, np.nan]])) == 1099
+
+
+def test_an_old_city_keeps_its_own_last_day(corpus):
+    old = pl.col("place").is_in(in_city(corpus, "Brill").tolist())
+    shifted = replace(corpus, visits=corpus.visits.with_columns(pl.col("day") - 3000 * old))
+    ends = make_catalog(shifted).last_days
+    assert ends[in_city(corpus, "Brill")] == pytest.approx(TODAY - 3000, abs=5)
+    assert ends[in_city(corpus, "Alden")] == pytest.approx(TODAY, abs=5)
+
+
+def test_places_without_coordinates_go_by_source_and_city(corpus):
+    places = corpus.places.head(6).with_columns(
+        source=pl.Series(["a", "a", "a", "b", "b", "c"]),
+        city=pl.Series(["Alden", "alden", "Brill", None, None, None]),
+        lat=pl.Series([40.0, None, None, None, None, None]),
+    )
+    regions = make_catalog(replace(corpus, places=places, visits=corpus.visits.clear())).regions
+    assert (regions[0], regions[3]) == (regions[1], regions[4])
+    assert len(set(regions)) == 4
+
+
+def only_recent(corpus):
+    recent = corpus.visits["day"].to_numpy() > TODAY - 100
+    return replace(corpus, visits=corpus.visits.filter(recent), polarity=corpus.polarity[recent])
+
+
+@pytest.mark.parametrize(
+    ("thin", "note"),
+    [
+        (lambda corpus: without(corpus, "places", "lat", "lon"), "coordinates"),
+        (lambda corpus: without(corpus, "places", "name", "categories", "price", "checkins", "open"), "category"),
+        (lambda corpus: without(corpus, "visits", "stars"), "stars"),
+        (lambda corpus: without(corpus, "visits", "day"), "date"),
+        (lambda corpus: replace(corpus, friendships=corpus.friendships[:0]), "friendships"),
+        (lambda corpus: replace(corpus, polarity=corpus.polarity * np.nan), "aspect"),
+        (lambda corpus: replace(corpus, visits=corpus.visits.with_columns(user=-1)), "fixed weights"),
+        (only_recent, "span only"),
+        (lambda corpus: replace(corpus, visits=corpus.visits.head(5), polarity=corpus.polarity[:5]), "fixed weights"),
+        (lambda corpus: replace(corpus, visits=corpus.visits.clear(), polarity=corpus.polarity[:0]), "fixed weights"),
+    ],
+)
+@pytest.mark.filterwarnings("error")
+def test_thin_data_still_builds_and_says_what_was_missing(ranker, thin, note, tmp_path):
+    corpus = thin(make_corpus(users=120))
+    train(corpus).save(tmp_path)
+    thinned = Ranker.open(tmp_path)
+    assert any(note in line for line in thinned.notes)
+    assert not ranker.notes
+    people = [History(), History(position=(40.0, -80.0), cares=["food"]), visited([3]), *histories(corpus, range(5))]
+    for ranked in [*thinned.rank(people, Filters(), 10), thinned.similar(3, Filters(), 10)]:
+        assert len(ranked.places) == 10
+        assert np.isfinite(ranked.scores).all()
+    assert np.isfinite(thinned.account(people[2], 4).score)
+
+
+def test_check_ins_order_places_that_nobody_has_reviewed(corpus):
+    places = (
+        without(corpus, "places", "lat", "lon", "categories")
+        .places.tail(4)
+        .with_columns(checkins=pl.Series([3, 90, 0, 20]))
+    )
+    unreviewed = train(replace(corpus, places=places, visits=corpus.visits.clear(), polarity=corpus.polarity[:0]))
+    assert lists(unreviewed, [History()]) == [[1, 3, 0, 2]]

@@ -1,0 +1,70 @@
+"""A made-up corpus of three cities. People favour one cuisine, what is near home, and what has just opened."""
+
+import numpy as np
+import polars as pl
+
+from pers_graph.progress import Progress
+from pers_graph.ranking.data import Corpus, History
+from pers_graph.ranking.training import train_ranker
+
+CITIES = {"Alden": (40.0, -80.0, 420), "Brill": (44.0, -70.0, 120), "Corra": (-17.0, 180.0, 60)}
+CUISINES = ["Pizza", "Sushi", "Tacos", "Curry", "Noodles", "Grill"]
+ASPECTS = ["food", "service", "price"]
+TODAY = 16_000
+RUDE = 7  # a much visited place whose service everyone faults
+CHAIN = [10, 11, 12, 13, 14]
+CLOSED = [20, 21, 22]
+
+
+def make_corpus(users=900, seed=0):
+    rng = np.random.default_rng(seed)
+    city = np.repeat(np.arange(len(CITIES)), [size for _, _, size in CITIES.values()])
+    count = len(city)
+    spot = rng.normal(0, 0.04, (count, 2))
+    lat, lon = (np.array([centre[:2] for centre in CITIES.values()])[city] + spot).T
+    cuisine, quality = rng.integers(len(CUISINES), size=count), rng.normal(0, 0.7, count)
+    opened = np.where(rng.random(count) < 0.3, TODAY - rng.integers(1100, size=count), 0)
+    quality[[RUDE, *CHAIN, *CLOSED]], opened[[RUDE, *CHAIN, *CLOSED]] = 1.8, 0
+    rows = []
+    for user in range(users):
+        home, favourite = rng.integers(count), rng.integers(len(CUISINES))
+        appeal = quality + 2 * (cuisine == favourite) - 30 * np.linalg.norm(spot - spot[home], axis=1)
+        appeal[city != city[home]] = -np.inf
+        for day in np.sort(TODAY - rng.integers(1100, size=rng.integers(1, 22))):
+            novelty = np.where(opened <= day, 2.0 * (day - opened < 200), -np.inf)
+            place = np.argmax(appeal + novelty + rng.gumbel(size=count))
+            appeal[place] = -np.inf
+            rows.append((user, place, day, np.clip(np.round(rng.normal(3.8 + quality[place] / 2)), 1, 5)))
+    visits = pl.DataFrame(np.array(rows), ["user", "place", "day", "stars"], orient="row")
+    visits = visits.cast(dict.fromkeys(["user", "place", "day"], pl.Int64))
+    polarity = np.repeat((visits["stars"].to_numpy()[:, None] - 2.5) / 2.5, len(ASPECTS), axis=1).astype(np.float32)
+    polarity[visits["place"].to_numpy() == RUDE, ASPECTS.index("service")] = -0.9
+    polarity[rng.random(polarity.shape) > [0.7, 0.4, 0.2]] = np.nan
+    places = pl.DataFrame(
+        {
+            "id": [f"p{place:04}" for place in range(count)],
+            "name": ["Big Bite" if place in CHAIN else f"Spot {place}" for place in range(count)],
+            "source": "made up",
+            "city": np.array(list(CITIES))[city],
+            "state": None,
+            "lat": lat,
+            "lon": (lon + 180) % 360 - 180,
+            "open": ~np.isin(np.arange(count), CLOSED),
+            "checkins": rng.integers(50, size=count),
+            "price": rng.integers(1, 5, size=count),
+            "categories": [["Restaurants", CUISINES[kind]] for kind in cuisine],
+        }
+    )
+    return Corpus(places, visits, ASPECTS, polarity, rng.integers(users, size=(users, 2)))
+
+
+def train(corpus, seed=0):
+    return train_ranker(corpus, seed=seed, progress=Progress())
+
+
+def visited(places, day=TODAY, stars=5.0, **more):
+    return History(np.array(places), np.full(len(places), stars), np.zeros(len(places)) + day, **more)
+
+
+def in_city(corpus, city):
+    return np.flatnonzero(corpus.places["city"] == city)
