@@ -1,5 +1,6 @@
 """The Flask application."""
 
+import re
 import time
 from contextlib import suppress
 
@@ -13,6 +14,7 @@ from pers_graph.service.pers import Pers
 from . import monitoring, openapi
 from .access import Access
 from .failures import failure_response
+from .page import create_pages
 from .routes import SECTIONS
 from .routing import IdConverter, json_response, keep_escapes
 from .shapes import LARGEST_BODY, Health
@@ -44,6 +46,7 @@ def create_app(pers: Pers, access: Access, access_log: bool = True) -> Flask:
     app = Flask(__name__)
     app.request_class = TimedRequest
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_BODY + 1
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.url_map.converters["id"] = IdConverter
     app.url_map.merge_slashes = False
     app.wsgi_app = keep_escapes(app.wsgi_app)  # type: ignore[method-assign, assignment]
@@ -52,6 +55,7 @@ def create_app(pers: Pers, access: Access, access_log: bool = True) -> Flask:
         view = operation.view(pers, access)
         app.add_url_rule(operation.rule, operation.function.__name__, view, methods=[operation.method])
     document = openapi.document(access.reads_need_key)
+    app.register_blueprint(create_pages(pers, access, document))
     _add_probes(app, pers, access)
 
     @app.get("/openapi.json")
@@ -59,7 +63,7 @@ def create_app(pers: Pers, access: Access, access_log: bool = True) -> Flask:
         access.check_host(request.environ)
         return json_response(document)
 
-    routes = {rule.endpoint: rule.rule.replace("<id:", "{").replace(">", "}") for rule in app.url_map.iter_rules()}
+    routes = {rule.rule: re.sub(r"<\w+:(\w+)>", r"{\1}", rule.rule) for rule in app.url_map.iter_rules()}
 
     @app.after_request
     def finish(response: Response) -> Response:
@@ -69,8 +73,8 @@ def create_app(pers: Pers, access: Access, access_log: bool = True) -> Flask:
         if (origin := asked.environ.get("HTTP_ORIGIN")) and access.allows_origin(origin):
             response.headers.update(PREFLIGHT if asked.method == "OPTIONS" else {}, Vary="Origin")
             response.access_control_allow_origin = origin
-        route, seconds = routes.get(asked.endpoint, "unknown"), time.perf_counter() - asked.began
-        monitoring.record(asked.method, route, response.status_code, seconds, access_log)
+        route = routes[asked.url_rule.rule] if asked.url_rule else "unknown"
+        monitoring.record(asked.method, route, response.status_code, time.perf_counter() - asked.began, access_log)
         return response
 
     return app

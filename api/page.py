@@ -1,0 +1,120 @@
+"""The pages: a list at /, a place at /place and the API's reference at /docs. All their state is in the URL."""
+
+from contextlib import suppress
+from typing import Any, Literal
+
+from flask import Blueprint, Response, make_response, redirect, render_template, request, url_for
+from msgspec import Struct
+from msgspec.structs import asdict
+from werkzeug.exceptions import Unauthorized
+from werkzeug.wrappers import Response as AnyResponse
+
+from pers_graph.errors import NotFound
+from pers_graph.results import Place, PlaceDetail, Recommendations
+from pers_graph.service.pers import Pers
+
+from .access import COOKIE, Access
+from .drawing import draw_graph, draw_map
+from .failures import HEADERS, diagnose
+from .routing import request_query
+
+USERS_OFFERED, PLACES_OFFERED, SIMILAR_SHOWN, BACKDROP = 6, 10, 6, 400
+COLOURS = 8
+POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+
+
+class View(Struct):
+    """Whose list is shown, and how. A user's, unless `new`."""
+
+    user: str | None = None
+    new: bool = False
+    likes: tuple[str, ...] = ()
+    cares: tuple[str, ...] = ()
+    explain: Literal["core", "rank", "dense"] = "core"
+    find: str = ""
+    place: str = ""
+
+    def link(self, endpoint: str, **changes: Any) -> str:
+        state = asdict(self) | {"find": None, "place": None} | changes
+        return url_for(endpoint, **{name: value for name, value in state.items() if value})
+
+
+def _details(pers: Pers, answer: Recommendations) -> dict[str, PlaceDetail]:
+    return {item.place_id: pers.place(item.place_id) for item in answer.items}
+
+
+def _render(pers: Pers, template: str, view: View, **context: Any) -> str:
+    aspects = pers.aspects()
+    colours = {aspect.name: f"c{index % COLOURS}" for index, aspect in enumerate(aspects)}
+    return render_template(template, view=view, aspects=aspects, colours=colours, **context)
+
+
+def _list_page(pers: Pers, view: View) -> str:
+    users = [] if view.new else pers.users(view.find.strip(), USERS_OFFERED)
+    user = pers.user(view.user) if view.user and not view.new else next(iter(users), None)
+    view.user, view.new = (user.user_id, False) if user else (None, view.new or not view.find)
+    offered: list[Place] = []
+    if user:
+        answer = pers.recommend(user.user_id, explain=view.explain)
+    else:
+        answer = pers.recommend_new(view.likes, view.cares, explain=view.explain)
+        found = pers.search(view.find.strip() or None, n=PLACES_OFFERED)
+        offered = [*map(pers.place, view.likes), *(place for place in found if place.place_id not in view.likes)]
+    details = _details(pers, answer)
+    backdrop = pers.search(city=answer.items[0].city, n=BACKDROP) if answer.items else []
+    drawings = {"map": draw_map(answer.items, backdrop), "graph": draw_graph(answer, details)}
+    return _render(
+        pers, "list.html", view, user=user, users=users, offered=offered, answer=answer, details=details, **drawings
+    )
+
+
+def _place_page(pers: Pers, view: View) -> str:
+    place, verdict = pers.place(view.place), None
+    if view.user:
+        with suppress(NotFound):  # The place is still worth showing once the user is gone.
+            verdict = pers.explain(view.user, view.place)
+    similar = pers.similar(view.place, n=SIMILAR_SHOWN).items
+    return _render(pers, "place.html", view, place=place, verdict=verdict, similar=similar)
+
+
+def create_pages(pers: Pers, access: Access, document: dict[str, Any]) -> Blueprint:
+    pages = Blueprint("page", __name__)
+
+    @pages.get("/")
+    def home() -> str:
+        access.check_read(request.environ)
+        return _list_page(pers, request_query(View))
+
+    @pages.get("/place")
+    def place() -> str:
+        access.check_read(request.environ)
+        return _place_page(pers, request_query(View))
+
+    @pages.get("/docs")
+    def docs() -> str:
+        access.check_host(request.environ)
+        return render_template("docs.html", document=document)
+
+    @pages.post("/")
+    @pages.post("/place")
+    def unlock() -> AnyResponse:
+        """The key form posts to the page that was asked for, which is then shown."""
+        access.check_host(request.environ)
+        if (granted := access.pass_for(request.form.get("key", "").strip())) is None:
+            raise Unauthorized
+        response = redirect(request.script_root + request.full_path.rstrip("?"), 303)
+        response.set_cookie(COOKIE, granted, httponly=True, samesite="Lax", secure=request.is_secure)
+        return response
+
+    @pages.errorhandler(Exception)
+    def failed(error: Exception) -> Response:
+        failure = diagnose(error)
+        page = render_template("failure.html", failure=failure)
+        return make_response(page, failure.status, HEADERS.get(failure.status, {}))
+
+    @pages.after_request
+    def confine(response: Response) -> Response:
+        response.headers["Content-Security-Policy"] = POLICY
+        return response
+
+    return pages
