@@ -1,7 +1,4 @@
-// The stored lists of `authors` no longer follow from their reviews.
-CALL (authors) {
-  CALL () { MATCH ()-[edge:RECOMMENDED]->() RETURN count(edge) AS stored }
-  UNWIND CASE WHEN stored > 0 THEN authors ELSE [] END AS author
-  MATCH (author)-[edge:RECOMMENDED]->()
-  DELETE edge
-}
+// The stored lists of `authors` no longer follow from their reviews. Before the first build there are none to seek.
+CALL () { MATCH ()-[edge:RECOMMENDED]->() RETURN count(edge) > 0 AS any_lists }
+FOREACH (author IN [one IN authors WHERE any_lists AND one IS NOT NULL] |
+  FOREACH (entry IN [(author)-[edge:RECOMMENDED]->() | edge] | DELETE entry))

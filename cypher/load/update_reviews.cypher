@@ -13,7 +13,9 @@ END) AS changes
 WITH taken, changes, [change IN changes WHERE change.misquoted | change.review] AS gone,
      [change IN changes | change.user] + [change IN changes | change.was_user] AS authors
 // include load/drop_quotes
+WITH *
 // include load/drop_lists
+WITH taken, changes
 CALL (changes) {
   UNWIND changes AS change
   WITH change, change.row AS row, change.review AS review, change.user AS user, change.place AS place

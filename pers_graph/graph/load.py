@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar
 
 import polars as pl
 
-from pers_graph.graph.connection import Graph
+from pers_graph.graph.connection import Graph, Transaction
 from pers_graph.graph.erased import erased_key
 from pers_graph.progress import Advance, Progress
 from pers_graph.tables import Chunks, Table, Tables
@@ -41,6 +41,16 @@ def _evenly(chunks: Chunks) -> Iterator[pl.DataFrame]:
             held = held.slice(TRANSACTION_ROWS)
     if held.height:
         yield held
+
+
+def write_in_turn(graph: Graph, query: str, **parameters: Any) -> int:
+    """Run a query that returns a count, under the lock that the API's writes take, so that none runs into it."""
+
+    def work(transaction: Transaction) -> int:
+        transaction.write("edit/lock")
+        return int(transaction.write(query, **parameters)[0][0])
+
+    return graph.transaction(work)
 
 
 def stored_users(graph: Graph, source: str) -> Iterator[pl.Series]:
@@ -112,6 +122,6 @@ class BoltWriter:
         """Each statement returns how many rows it took. It passes over those whose user is gone."""
         count, statements = work
         for query, rows in statements.items():
-            count -= self._graph.write(query, rows=rows, source=self._source)[0][0] if rows else 0
+            count -= write_in_turn(self._graph, query, rows=rows, source=self._source) if rows else 0
         reason = "a user is erased, or both are another source's" if table is Table.friendships else ERASED
         self._skipped[table, reason] += count

@@ -5,6 +5,7 @@ from itertools import islice
 
 from pers_graph.errors import Conflict, NotFound
 from pers_graph.graph.connection import Graph
+from pers_graph.graph.load import write_in_turn
 from pers_graph.progress import Progress
 
 NODES_A_TRANSACTION = {"reviews": 10_000, "tips": 10_000, "places": 200, "users": 2000}
@@ -23,7 +24,7 @@ def remove_source(graph: Graph, source: str, progress: Progress) -> dict[str, in
             records = graph.stream("load/source_nodes", source=source, label=kind[:-1].title())
             while nodes := [record[0] for record in islice(records, size)]:
                 query = "load/remove_texts" if kind in ("reviews", "tips") else f"load/remove_{kind}"
-                removed[kind] += graph.write(query, nodes=nodes, source=source)[0][0]
+                removed[kind] += write_in_turn(graph, query, nodes=nodes, source=source)
                 advance(len(nodes))
         if kind == "places":  # A review may have come through the API meanwhile.
             _refuse_if_attached(graph, source)

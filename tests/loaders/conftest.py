@@ -1,0 +1,74 @@
+import json
+from collections import Counter
+
+import polars as pl
+import pytest
+from hypothesis import HealthCheck, settings
+
+from pers_graph.loading.staging import Staging
+from pers_graph.loading.summary import Summary
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=25, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+class Staged:
+    """What a load would write, found without a server."""
+
+    def __init__(self, batches, folder, prefix="", attach=False):
+        self.summary = Summary("test", rejects_file=folder / "rejects.jsonl")
+        self.tables = Staging(folder, self.summary, prefix, attach).stage(batches, lambda: ())
+        for count in self.summary.counts.values():
+            assert count.read == count.stored + count.skipped.total() + count.rejected
+
+    def rows(self, table):
+        found = [
+            row for chunk in getattr(self.tables, table) for row in chunk.drop("file", "line", strict=False).to_dicts()
+        ]
+        return sorted(({name: value for name, value in row.items() if value is not None} for row in found), key=str)
+
+    def column(self, table, name):
+        return [value for chunk in getattr(self.tables, table) for value in chunk[name].to_list()]
+
+    def everything(self):
+        return {table: self.rows(table) for table in vars(self.tables)}
+
+    @property
+    def rejects(self):
+        file = self.summary.rejects_file
+        return sorted(pl.read_ndjson(file).select("line", "reason").rows()) if file.exists() else []
+
+
+@pytest.fixture
+def stage(tmp_path_factory):
+    return lambda batches, **options: Staged(batches, tmp_path_factory.mktemp("staged"), **options)
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Write bytes, text or a list of records under a name, and return the path."""
+
+    def write(name, content):
+        if isinstance(content, list):
+            content = "".join(json.dumps(record) + "\n" for record in content)
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def snapshot(graph):
+    """Every node and edge, with the type of each value."""
+
+    def take():
+        nodes = graph.query("MATCH (n:!PERS) RETURN labels(n) AS labels, properties(n) AS properties")
+        edges = graph.query("MATCH (a)-[e]->(b) RETURN a.id, type(e), properties(e), coalesce(b.id, b.name)")
+        described = (repr((node["labels"], sorted(node["properties"].items()))) for node in nodes)
+        return Counter(described) + Counter(repr(list(edge.values())) for edge in edges)
+
+    return take

@@ -1,0 +1,39 @@
+import polars as pl
+import pytest
+from pers_graph.loaders import yelp
+from pers_graph.loaders.town import planted_qualities, write_town
+
+
+@pytest.fixture(scope="module")
+def town(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("town")
+    write_town(folder)
+    return folder
+
+
+def test_a_seed_fixes_the_town(tmp_path):
+    def written(name, seed):
+        write_town(tmp_path / name, seed=seed, reviews=300, places=20, users=40, cities=2)
+        return [file.read_bytes() for file in sorted((tmp_path / name).iterdir())]
+
+    assert written("a", 1) == written("b", 1) != written("c", 2)
+
+
+def test_it_loads_whole(town, stage):
+    staged = stage(yelp.read(town))
+    stored = {table: count.stored for table, count in staged.summary.counts.items()}
+    assert (stored["places"], stored["users"], stored["reviews"]) == (150, 500, 6000)
+    assert min(stored["tips"], stored["checkins"], stored["friendships"]) > 100
+    assert staged.rejects == []
+    assert set(staged.column("places", "open")) == {True, False}
+
+
+def test_reviews_speak_of_the_planted_qualities(town):
+    reviews = pl.read_ndjson(town / "review.json").join(planted_qualities(), left_on="business_id", right_on="place_id")
+    bargain, dear = (pl.col("text").str.contains(words).mean() for words in ("bargain|value", "overpriced|too steep"))
+    strong, faulty = (
+        reviews.filter(rule).select(bargain, dear.alias("dear")).row(0)
+        for rule in (pl.col("price") > 2, pl.col("price") < -1)
+    )
+    assert strong[0] > 5 * strong[1]
+    assert faulty[1] > 3 * faulty[0]
