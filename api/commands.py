@@ -15,7 +15,6 @@ def serve(
     """Serve the HTTP API and the page."""
     from pers_graph.settings import read_settings
 
-    from .server import prepare
-    from .workers import run
+    from . import server
 
-    run(prepare(read_settings(), host, port, workers))
+    server.serve(read_settings(), host, port, workers)

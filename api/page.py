@@ -1,5 +1,6 @@
 """The pages: a list at /, a place at /place and the API's reference at /docs. All their state is in the URL."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, Literal
 
@@ -10,7 +11,7 @@ from werkzeug.exceptions import Unauthorized
 from werkzeug.wrappers import Response as AnyResponse
 
 from pers_graph.errors import NotFound
-from pers_graph.results import Place, PlaceDetail, Recommendations
+from pers_graph.results import Group, Item, Place, Recommendations
 from pers_graph.service.pers import Pers
 
 from .access import COOKIE, Access
@@ -19,7 +20,7 @@ from .failures import HEADERS, diagnose
 from .routing import request_query
 
 USERS_OFFERED, PLACES_OFFERED, SIMILAR_SHOWN, BACKDROP = 6, 10, 6, 400
-COLOURS = 8
+FEATURED, COLOURS = 2, 8
 POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
 
@@ -39,8 +40,19 @@ class View(Struct):
         return url_for(endpoint, **{name: value for name, value in state.items() if value})
 
 
-def _details(pers: Pers, answer: Recommendations) -> dict[str, PlaceDetail]:
-    return {item.place_id: pers.place(item.place_id) for item in answer.items}
+def _shelves(answer: Recommendations) -> Iterator[tuple[Group, list[Item], list[Item]]]:
+    """Each group, its places to show in full, and the rest.
+
+    Groups overlap, so each features places not yet seen, and first those for which it is the best reason.
+    """
+    items, seen = {item.place_id: item for item in answer.items}, set[str]()
+    for group in answer.groups:
+        members = [items[place] for place in group.place_ids]
+        own = sorted((item for item in members if item.aspect in group.aspects), key=lambda item: item.rank)
+        turns = [*own, *(item for item in members if item not in own)]
+        featured = sorted(turns, key=lambda item: item.place_id in seen)[:FEATURED]
+        seen.update(item.place_id for item in featured)
+        yield group, [item for item in members if item in featured], [item for item in members if item not in featured]
 
 
 def _render(pers: Pers, template: str, view: View, **context: Any) -> str:
@@ -60,11 +72,20 @@ def _list_page(pers: Pers, view: View) -> str:
         answer = pers.recommend_new(view.likes, view.cares, explain=view.explain)
         found = pers.search(view.find.strip() or None, n=PLACES_OFFERED)
         offered = [*map(pers.place, view.likes), *(place for place in found if place.place_id not in view.likes)]
-    details = _details(pers, answer)
+    details = {item.place_id: pers.place(item.place_id) for item in answer.items}
     backdrop = pers.search(city=answer.items[0].city, n=BACKDROP) if answer.items else []
     drawings = {"map": draw_map(answer.items, backdrop), "graph": draw_graph(answer, details)}
     return _render(
-        pers, "list.html", view, user=user, users=users, offered=offered, answer=answer, details=details, **drawings
+        pers,
+        "list.html",
+        view,
+        user=user,
+        users=users,
+        offered=offered,
+        answer=answer,
+        details=details,
+        shelves=_shelves(answer),
+        **drawings,
     )
 
 

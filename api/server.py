@@ -1,15 +1,21 @@
-"""Checks that the service can start, and starts it."""
+"""Runs the service under gunicorn."""
 
+import gc
+import logging
 import os
-import pickle
-import signal
+import shutil
 import socket
-import subprocess
-import sys
-from dataclasses import dataclass
+import tempfile
+from collections.abc import Callable
+from typing import Any
 
-from pers_graph.errors import PersError, Unavailable
-from pers_graph.graph.connection import connect
+from flask import Flask
+from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
+from threadpoolctl import threadpool_limits
+
+from pers_graph.errors import Unavailable
+from pers_graph.graph.connection import Graph, connect, reach
 from pers_graph.progress import Progress
 from pers_graph.settings import Settings
 
@@ -17,48 +23,85 @@ from .access import Access
 from .settings import read_http_settings
 
 MOST_DEFAULT_WORKERS = 8
+ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "POLARS_MAX_THREADS", "RAYON_NUM_THREADS")
+OPTIONS = {
+    "worker_class": "gthread",  # so that a browser's idle connection or a slow write does not hold up a worker
+    "threads": 4,
+    "keepalive": 75,  # longer than a proxy keeps an idle connection
+    "timeout": 120,
+    "graceful_timeout": 10,
+    "limit_request_line": 8190,
+    "control_socket_disable": True,
+}
 
 
-@dataclass(frozen=True)
-class Plan:
-    settings: Settings
-    access: Access
-    access_log: bool
-    address: str  # host:port
-    workers: int
-    neo4j_uri: str
+class ErrorLog(Logger):  # type: ignore[misc]
+    def access(self, *_: object) -> None:
+        """The application logs requests."""
 
 
-def prepare(settings: Settings, host: str, port: int, workers: int | None) -> Plan:
-    """Starts the local Neo4j if need be. Whatever would stop the service raises here."""
-    http = read_http_settings()
-    access = Access(settings, http, host)
+class Master(BaseApplication):  # type: ignore[misc]
+    """`load` runs in each worker, after the fork."""
+
+    def __init__(self, load: Callable[[], Flask], options: dict[str, Any]) -> None:
+        self.load, self._options = load, options
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self._options.items():
+            self.cfg.set(name, value)
+
+
+def _free_address(host: str, port: int) -> str:
     try:
         socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "No such address"
         raise Unavailable(f"Cannot listen on {host}, port {port}: {cause}. Choose another --port or --host.") from error
-    with connect(settings, Progress(shown=True)) as graph:
-        address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        return Plan(settings, access, http.access_log, address, workers or min(cores, MOST_DEFAULT_WORKERS), graph.uri)
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def _reopen(settings: Settings, closed: Graph) -> Graph:
+    """Starts and asks nothing, so that a worker can boot while Neo4j is away."""
+    if closed.local is None:
+        return reach(settings)
+    return Graph(closed.uri, "neo4j", closed.local.password(), closed.database, closed.local)
 
 
 def serve(settings: Settings, host: str = "127.0.0.1", port: int = 8000, workers: int | None = None) -> None:
-    """Serve until Ctrl-C or SIGTERM.
+    """Takes this process over and ends it. Call it in a fresh one: polars' threads do not survive a fork."""
+    http = read_http_settings()
+    access, address = Access(settings, http, host), _free_address(host, port)
+    graph = connect(settings, Progress(shown=True))
+    graph.close()
 
-    gunicorn gets a process of its own: the caller may have started thread pools, which do not survive a fork.
-    """
-    plan = prepare(settings, host, port, workers)
-    master = subprocess.Popen([sys.executable, "-P", "-m", f"{__package__}.workers"], stdin=subprocess.PIPE)
-    previous = signal.signal(signal.SIGTERM, lambda *_: master.terminate())
-    try:
-        master.communicate(pickle.dumps(plan))  # A pipe keeps the keys out of the process list.
-    except KeyboardInterrupt:
-        return
-    finally:
-        master.terminate()
-        master.wait()
-        signal.signal(signal.SIGTERM, previous)
-    if master.returncode not in (0, -signal.SIGTERM):
-        raise PersError(f"The service stopped with status {master.returncode}. The log above says why.")
+    # The libraries read these once, on import. numpy came in with the Neo4j driver, and is limited in `load`.
+    metrics = tempfile.mkdtemp(prefix="pers-metrics-")
+    os.environ.update(dict.fromkeys(ONE_THREAD, "1"), PROMETHEUS_MULTIPROC_DIR=metrics)
+    from pers_graph.ranking import ranker  # noqa: F401
+    from pers_graph.service.pers import Pers
+
+    from .app import create_app, warm
+    from .monitoring import LOGGING
+
+    gc.freeze()  # What is imported by now stays shared between the workers.
+
+    def load() -> Flask:
+        threadpool_limits(1)
+        pers = Pers(settings, _reopen(settings, graph))
+        try:
+            warm(pers)
+        except Unavailable as error:
+            logging.getLogger("pers").warning("Not ready: %s", error)
+        return create_app(pers, access, http.access_log)
+
+    banner = f"PERS is at http://{address}/ and its API at http://{address}/docs. Ctrl-C stops it."
+    options = {
+        "bind": address,
+        "workers": workers or min(os.cpu_count() or 1, MOST_DEFAULT_WORKERS),
+        "logger_class": ErrorLog,
+        "logconfig_dict": LOGGING,
+        "when_ready": lambda _: print(banner, flush=True),
+        "on_exit": lambda _: shutil.rmtree(metrics),
+    }
+    Master(load, OPTIONS | options).run()
