@@ -21,6 +21,11 @@ class Aspect(msgspec.Struct, frozen=True):
     words: tuple[str, ...] = ()
     examples: tuple[str, ...] = ()
 
+    @property
+    def seeds(self) -> tuple[str, ...]:
+        """Its words, with its name among them."""
+        return tuple(dict.fromkeys([self.name.replace("_", " ").lower(), *self.words]))
+
 
 class _Table(msgspec.Struct, forbid_unknown_fields=True):
     reason: str = ""

@@ -13,12 +13,18 @@ _BLOCK = 128
 
 
 class Cnn(nn.Module):
-    def __init__(self, vectors: Tensor, outputs: int) -> None:
+    def __init__(self, vectors: Tensor, aspects: int) -> None:
         super().__init__()
         self.vectors = nn.Parameter(vectors.clone())
         self.filters = nn.Linear(vectors.shape[1], sum(WIDTHS) * FILTERS, bias=False)
         self.threshold = nn.Parameter(torch.zeros(len(WIDTHS) * FILTERS))
-        self.head = nn.Linear(len(WIDTHS) * FILTERS, outputs)
+        self.mentioned = nn.Linear(len(self.threshold), aspects)
+        self.general = nn.Linear(len(self.threshold), 1)  # the polarity that all aspects share
+        self.particular = nn.Linear(len(self.threshold), aspects)
+
+    def logits(self, features: Tensor) -> tuple[Tensor, Tensor]:
+        """That each aspect is mentioned, and that it is praised: both [clauses, aspects]."""
+        return self.mentioned(features), self.general(features) + self.particular(features)
 
     def tables(self, words: Tensor) -> list[Tensor]:
         """For each width, [width, words, filters]: what a word adds to a filter at each place in its window."""
@@ -48,7 +54,9 @@ class Cnn(nn.Module):
     @torch.no_grad()
     def fold(self) -> FoldedCnn:
         tables = [table.cpu() for table in self.tables(torch.arange(len(self.vectors), device=self.vectors.device))]
-        threshold, weight, bias = (each.cpu().double() for each in (self.threshold, self.head.weight, self.head.bias))
+        weight = torch.cat([self.mentioned.weight, self.general.weight + self.particular.weight])
+        bias = torch.cat([self.mentioned.bias, self.general.bias + self.particular.bias])
+        threshold, weight, bias = (each.cpu().double() for each in (self.threshold, weight, bias))
         largest = max(float(table.abs().amax(dim=1).sum(dim=0).max()) for table in tables)
         scale = 32_000 / max(largest, float(threshold.abs().max()))  # no window's sum can overflow
         floor = (threshold * scale).round()

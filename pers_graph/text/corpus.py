@@ -1,7 +1,7 @@
 """The sample of reviews that a reader is trained on, as clauses."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -9,24 +9,32 @@ import polars as pl
 from pers_graph.text.sentences import split_sentences
 from pers_graph.text.tokens import SPECIAL_WORDS, Clauses, Floats, Ints, Vocabulary, split_words
 
-MOST_SENTENCES = 1_500_000
-_MOST_WORDS = 20_000  # from the corpus; the encoder's own words are added to them
+MOST_SENTENCES = 900_000
+_MOST_WORDS = 20_000  # from the sample; known words come on top
 
 
 @dataclass(frozen=True)
 class Corpus:
     vocabulary: Vocabulary
+    reviews: int
     sentences: pl.Series
+    sentence_stars: Floats  # those of each sentence's review, or NaN
     clauses: Clauses
-    review: Ints  # [clauses]
-    stars: Floats  # [reviews], NaN where there are none
+
+    @property
+    def stars(self) -> Floats:
+        """[clauses]"""
+        return self.sentence_stars[self.clauses.sentence]
 
     def word_counts(self) -> Ints:
         """[vocabulary]"""
         return np.bincount(self.clauses.ids, minlength=len(self.vocabulary))
 
+    def in_english(self, votes: Ints) -> "Corpus":
+        return replace(self, clauses=self.clauses[self.clauses.total(votes) >= 0])
+
     def texts(self, chosen: Ints) -> list[str]:
-        """The chosen clauses' words, joined again."""
+        """The chosen clauses as `plain` text, without their rarest words."""
         words, clauses = self.vocabulary.words, self.clauses[chosen]
         return [
             " ".join(words[word] for word in clauses.ids[start : start + length] if word >= len(SPECIAL_WORDS))
@@ -42,6 +50,6 @@ def read_corpus(sample: pl.DataFrame, known_texts: Sequence[str]) -> Corpus:
     frequent = counts.filter(pl.col("count") > 1).sort("count", "word", descending=True)["word"].head(_MOST_WORDS)
     known = split_words(pl.Series(known_texts)).explode().drop_nulls()
     vocabulary = Vocabulary([*SPECIAL_WORDS, *dict.fromkeys([*frequent, *known])])
+    stars = sample["stars"].cast(pl.Float32).gather(sentences["row"]).to_numpy()
     clauses = vocabulary.cut(vocabulary.whole(words))
-    review = sentences["row"].to_numpy()[clauses.sentence].astype(np.int64)
-    return Corpus(vocabulary, sentences["sentence"], clauses, review, sample["stars"].cast(pl.Float32).to_numpy())
+    return Corpus(vocabulary, sentences["row"].n_unique(), sentences["sentence"], stars, clauses)

@@ -1,9 +1,12 @@
 """The packaged example sentences, which are model-labelled."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from math import nan
 from pathlib import Path
 
 _SIGNS = {"+": 1.0, "-": -1.0, "=": 0.0}
+_NO_OPINION = 0.3
 
 
 @dataclass(frozen=True)
@@ -11,6 +14,14 @@ class Example:
     text: str
     aspects: dict[str, float]  # the polarity of each aspect that it mentions
     polarity: float  # of the whole sentence; NaN if it is mixed
+
+    def mentions(self, names: Sequence[str]) -> list[float]:
+        """How much it is about each aspect. A mention with no opinion counts for little."""
+        return [max(abs(self.aspects[name]), _NO_OPINION) if name in self.aspects else 0.0 for name in names]
+
+    def signs(self, names: Sequence[str]) -> list[float]:
+        """Its polarity for each aspect, NaN if it has none, and then as a whole."""
+        return [*(self.aspects.get(name, nan) for name in names), self.polarity]
 
 
 def packaged_examples() -> list[Example]:
@@ -21,5 +32,5 @@ def packaged_examples() -> list[Example]:
         elif line and not line.startswith("#"):
             signs = set(labels.values())
             aspects = {name: sign for name, sign in labels.items() if name}
-            examples.append(Example(line, aspects, signs.pop() if len(signs) == 1 else float("nan")))
+            examples.append(Example(line, aspects, signs.pop() if len(signs) == 1 else nan))
     return examples

@@ -1,6 +1,6 @@
-"""Labels for the CNN."""
+"""Soft labels for the CNN, from the teacher, the aspects' words and terms, the stars and VADER."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,61 +8,118 @@ import polars as pl
 import torch
 from torch import Tensor
 from torch.nn import functional as F
-from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
+from vaderSentiment.vaderSentiment import NEGATE, SentimentIntensityAnalyzer
 
 from pers_graph.progress import Advance
-from pers_graph.text.aspects import Aspect
+from pers_graph.text.aspects import Aspect, load_aspects
 from pers_graph.text.corpus import Corpus
-from pers_graph.text.encoder import Encoder
 from pers_graph.text.examples import packaged_examples
+from pers_graph.text.teacher import Opinions, Teacher
 from pers_graph.text.terms import Term
-from pers_graph.text.tokens import Clauses, Ints, split_words
+from pers_graph.text.tokens import Clauses, Floats, Ints, plain, split_words
+
+MOST_TAUGHT = 14_000
+
+# Each source's vote, in logits.
+_WORD, _TERM, _NEITHER = 1.5, -0.5, -1.5
+_TEACHER, _STARS, _VADER = 0.7, 2.8, 1.5
 
 
 @dataclass(frozen=True)
 class Labels:
     clauses: Clauses
-    mentioned: Tensor  # [clauses, aspects]
-    praised: Tensor  # [clauses]
+    mentioned: Tensor  # [clauses, aspects], probabilities
+    praised: Tensor  # [clauses, aspects], probabilities
+
+
+def liking(stars: Floats) -> Floats:
+    """The chance that an opinion in a review with these stars is praise. NaN stays NaN."""
+    return np.interp(stars, [1, 2, 3, 4, 5], [0, 0.05, 0.45, 0.9, 1]).astype(np.float32)
+
+
+def word_forms(aspect: Aspect) -> list[str]:
+    return [word + ending for word in plain(aspect.seeds) for ending in ("", "s", "es")]
+
+
+def choose_clauses(corpus: Corpus, aspects: Sequence[Aspect], rng: np.random.Generator) -> Ints:
+    """The clauses worth the teacher's time: random, but with more of rare aspects and of complaints."""
+    clauses, vocabulary = corpus.clauses, corpus.vocabulary
+    negative = [word for word, valence in SentimentIntensityAnalyzer().lexicon.items() if valence < 0]
+    weight = 1.0 + (clauses.total(vocabulary.mask([*negative, *NEGATE])) > 0)
+    for aspect in aspects:
+        hit = clauses.total(vocabulary.mask([form.rpartition(" ")[2] for form in word_forms(aspect)])) > 0
+        weight += hit * (0.03 * len(clauses) / max(hit.sum(), 1))
+    count = min(MOST_TAUGHT, 1500 + len(clauses) // 6)
+    return np.argsort(rng.exponential(size=len(clauses)) / weight)[:count]
 
 
 def make_labels(
-    corpus: Corpus, chosen: Ints, aspects: Sequence[Aspect], terms: list[list[Term]], encoder: Encoder, advance: Advance
+    corpus: Corpus,
+    chosen: Ints,
+    aspects: Sequence[Aspect],
+    terms: Sequence[Sequence[Term]],
+    teacher: Teacher,
+    advance: Advance,
 ) -> Labels:
-    examples, vocabulary = packaged_examples(), corpus.vocabulary
-    own = [(text, aspect.name) for aspect in aspects for text in (*aspect.examples, *aspect.words)]
-    known = [example.text for example in examples] + [text for text, _ in own]
-    names = [set(example.aspects) for example in examples] + [{name} for _, name in own]
-    texts = known + corpus.texts(chosen)
-    clauses = vocabulary.whole(split_words(pl.Series(texts)))
-    seeds = [vocabulary.mask([word + end for word in aspect.words for end in ("", "s")]) for aspect in aspects]
-    found = [vocabulary.mask([form for term in each for form in term.forms]) for each in terms]
-    hits = [torch.tensor(np.stack([clauses.total(mask) > 0 for mask in masks], 1)) for masks in (seeds, found)]
+    """Label the chosen clauses, each aspect's words and examples, and the packaged examples."""
+    written = [text for aspect in aspects for text in (*aspect.seeds, *aspect.examples)]
+    written += [example.text for example in packaged_examples()]
+    lean = np.nan_to_num(liking(corpus.stars[chosen]) - 0.6)
+    table = (
+        pl.DataFrame({"text": plain(written) + corpus.texts(chosen), "lean": np.append(np.zeros(len(written)), lean)})
+        .group_by("text", maintain_order=True)
+        .mean()
+    )
+    texts = table["text"]
+    opinions = teacher.judge(texts.to_list(), advance)
+
     vader = SentimentIntensityAnalyzer()
     valence = torch.tensor([vader.polarity_scores(text)["compound"] for text in texts])
-    vectors = encoder.encode(texts, advance)
-    wanted = torch.tensor([[aspect.name in each for aspect in aspects] for each in names]).float()
-    mentioned = _logistic(torch.cat([vectors, 0.3 * hits[0], 0.15 * hits[1]], 1), wanted, 1 + wanted).sigmoid()
-    mentioned[: len(known)] = wanted
-    signs = torch.tensor([[example.polarity] for example in examples]).nan_to_num()
-    praised = _logistic(torch.cat([vectors, 0.3 * valence[:, None]], 1), (signs + 1) / 2, signs.abs())[:, 0]
-    praised[len(known) :] += torch.tensor(np.nan_to_num(corpus.stars[corpus.review[chosen]] - 3.2)) * 0.7
-    praised = praised.sigmoid()
-    praised[: len(signs)] = (signs[:, 0] + 1) / 2
-    return Labels(clauses, mentioned, praised)
+    corrected_stars = _STARS * torch.tensor(table["lean"].to_list()) + _VADER * valence
+    columns = [teacher.names.index(aspect.name) if aspect.name in teacher.names else -1 for aspect in aspects]
+    praised = _TEACHER * opinions.praised[:, columns] + corrected_stars[:, None]
+    mentioned = [_mentions(texts, *each, opinions) for each in zip(aspects, terms, columns, strict=True)]
+    return Labels(corpus.vocabulary.whole(split_words(texts)), torch.stack(mentioned, dim=1), praised.sigmoid())
 
 
-def _logistic(features: Tensor, wanted: Tensor, weights: Tensor) -> Tensor:
-    """Fit the first rows of `features`, and return the logits of all."""
-    head = torch.nn.Linear(features.shape[1], wanted.shape[1])
-    optimiser = torch.optim.LBFGS(head.parameters(), max_iter=60, line_search_fn="strong_wolfe")
+def _mentions(texts: pl.Series, aspect: Aspect, terms: Sequence[Term], column: int, opinions: Opinions) -> Tensor:
+    """[texts]: the chance that each is about the aspect. `column` is the teacher's for it, or -1."""
+    has_word = _contains(texts, word_forms(aspect))
+    has_term = _contains(texts, [form for term in terms for form in term.forms])
+    is_example = torch.tensor(texts.is_in(plain(aspect.examples)).to_list())
+
+    logits = [opinions.mentioned[:, column]] if column >= 0 else []
+    if not any((aspect.seeds, aspect.examples) == (each.seeds, each.examples) for each in load_aspects()):
+        weights = torch.where(is_example, 10.0, torch.where(has_term & ~has_word, 0.5, 1.0))
+        logits.append(_generalise(opinions.vectors, is_example | has_word | has_term, weights))
+    vote = torch.where(has_word, _WORD, torch.where(has_term, _TERM, _NEITHER))
+    return (torch.stack(logits).amax(dim=0) + vote).sigmoid().masked_fill(is_example, 1)
+
+
+def _contains(texts: pl.Series, phrases: Iterable[str]) -> Tensor:
+    spaced = pl.lit([f" {phrase} " for phrase in phrases], dtype=pl.List(pl.String))
+    return torch.tensor(pl.select((" " + pl.lit(texts) + " ").str.contains_any(spaced)).to_series().to_list())
+
+
+_PENALTY, _BOOST = 30.0, 4.0
+
+
+def _generalise(vectors: Tensor, hits: Tensor, weights: Tensor) -> Tensor:
+    """Logits for an aspect that the teacher was not tuned on: how much each text resembles those in `hits`.
+
+    The regression is held too stiff to learn the words themselves, so it learns their topic.
+    """
+    features = (vectors - vectors.mean(dim=0)) / vectors.std(dim=0)
+    slope, bias = torch.zeros(vectors.shape[1], requires_grad=True), torch.zeros(1, requires_grad=True)
+    optimiser = torch.optim.LBFGS([slope, bias], max_iter=40, line_search_fn="strong_wolfe")
+    weights = weights * torch.where(hits, _BOOST, 1.0)
 
     def loss() -> Tensor:
         optimiser.zero_grad()
-        value = F.binary_cross_entropy_with_logits(head(features[: len(wanted)]), wanted, weights, reduction="sum")
-        value = value + 0.03 * head.weight.square().sum()
-        value.backward()
-        return value
+        error = F.binary_cross_entropy_with_logits(features @ slope + bias, hits.float(), weights, reduction="sum")
+        total = error / weights[hits].sum() + _PENALTY / 100 * slope.square().sum()
+        torch.autograd.backward(total)
+        return total.detach()
 
-    optimiser.step(loss)
-    return head(features).detach()
+    optimiser.step(loss)  # type: ignore[no-untyped-call]
+    return (features @ slope + bias).detach()

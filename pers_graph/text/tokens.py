@@ -18,12 +18,17 @@ LONGEST_CLAUSE = 64
 _TURNS = ("but", "however", "although", "though", "whereas", "except", "yet", ";")
 # "Although it is small, ..." turns at the comma instead.
 _CONCESSIONS = ("although", "though", "while", "despite")
-_WORD = r"[a-zß-ÿ]+(?:'[a-z]+)?|[0-9]+|[!?$,;(]|[:;]-?[()]|[^\x00-\x{24F}\x{2000}-\x{206F}]+"
+_WORD = r"[a-zß-ɏ]+(?:'[a-z]+)?|[0-9]+|[!?$,;(]|[:;]-?[()]|[^\x00-\x{24F}\x{2000}-\x{206F}]+"
 
 
 def split_words(sentences: pl.Series) -> pl.Series:
     """A list of lower-case words and marks for each sentence."""
     return sentences.str.to_lowercase().str.replace_all("\u2019", "'", literal=True).str.extract_all(_WORD)
+
+
+def plain(texts: Sequence[str]) -> list[str]:
+    """Each text's words, with a space between them."""
+    return split_words(pl.Series(texts, dtype=pl.String)).list.join(" ").to_list()
 
 
 @dataclass(frozen=True)
@@ -41,13 +46,27 @@ class Clauses:
     def __getitem__(self, chosen: Ints | NDArray[np.bool_]) -> "Clauses":
         return Clauses(self.ids, self.starts[chosen], self.lengths[chosen], self.sentence[chosen])
 
+    def __add__(self, other: "Clauses") -> "Clauses":
+        return Clauses(
+            np.concatenate([self.ids, other.ids]),
+            np.concatenate([self.starts, other.starts + len(self.ids)]),
+            np.concatenate([self.lengths, other.lengths]),
+            np.concatenate([self.sentence, other.sentence]),
+        )
+
     def padded(self, margin: int) -> Ints:
         """[longest + 2 * margin, clauses], with PAD before and after each clause."""
         position = np.arange(-margin, self.lengths.max() + margin)[:, None]
         inside = (position >= 0) & (position < self.lengths)
         return np.where(inside, self.ids.take(self.starts + position, mode="clip"), PAD)
 
-    def total(self, value_of_word: Floats) -> Floats:
+    def flattened(self) -> tuple[Ints, Ints]:
+        """Every word of every clause, and the clause that each belongs to."""
+        owners = np.repeat(np.arange(len(self)), self.lengths)
+        shift = self.starts - (np.cumsum(self.lengths) - self.lengths)
+        return self.ids[np.arange(len(owners)) + shift[owners]], owners
+
+    def total(self, value_of_word: NDArray[np.number | np.bool_]) -> Floats:
         """The sum of each clause's words' values, [clauses]."""
         running = np.concatenate([[0], np.cumsum(value_of_word[self.ids])])
         return np.asarray(running[self.starts + self.lengths] - running[self.starts])

@@ -6,22 +6,26 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import torch
-from torch.nn import functional as F
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from pers_graph.progress import Progress
 from pers_graph.text.aspects import Aspect
 from pers_graph.text.categories import WordNet, categorise
-from pers_graph.text.cnn import Cnn
-from pers_graph.text.corpus import read_corpus
-from pers_graph.text.encoder import Encoder
+from pers_graph.text.corpus import Corpus, read_corpus
+from pers_graph.text.encoder import MINILM, Encoder
 from pers_graph.text.examples import packaged_examples
-from pers_graph.text.labels import make_labels
+from pers_graph.text.fitting import count_steps, fit_cnn, starting_vectors
+from pers_graph.text.folded import FoldedCnn
+from pers_graph.text.labels import choose_clauses, make_labels
 from pers_graph.text.language import english_votes
 from pers_graph.text.reader import TERM_COLUMNS, Reader
-from pers_graph.text.terms import find_terms, load_parser
+from pers_graph.text.teacher import Teacher
+from pers_graph.text.terms import Term, find_terms, load_parser
 
-SAMPLE_REVIEWS = 120_000
+SAMPLE_REVIEWS = 80_000
+TOP_TERMS = 30
+_PARSED_SENTENCES = 3_000
+_CLAUSES_TO_CONFIRM = 100_000
 
 
 def train_reader(
@@ -29,14 +33,16 @@ def train_reader(
 ) -> Reader:
     """`sample` has `text` and `stars` (which may be null), drawn at random from `corpus_size` reviews."""
     rng = np.random.default_rng(seed)
-    torch.manual_seed(seed)
+
     with progress.stage("Sentences"):
-        encoder = Encoder(cache)
-        own = [text for aspect in aspects for text in (*aspect.words, *aspect.examples)]
-        corpus = read_corpus(sample, [*own, *(each.text for each in packaged_examples()), *encoder.whole_words()])
-    parsed = corpus.sentences.shuffle(seed).head(2000).to_list()
+        encoder = Encoder(MINILM, cache)
+        known = [text for aspect in aspects for text in (*aspect.seeds, *aspect.examples)]
+        known += [example.text for example in packaged_examples()] + encoder.whole_words()
+        corpus = read_corpus(sample, known)
+
+    parsed = corpus.sentences.unique(maintain_order=True).shuffle(seed).head(_PARSED_SENTENCES).to_list()
     with progress.stage("Aspect terms", len(parsed)) as advance:
-        counts = corpus.word_counts() * (corpus_size / max(len(sample), 1))
+        counts = corpus.word_counts() * (corpus_size / max(corpus.reviews, 1))
         terms = find_terms(
             load_parser(cache),
             parsed,
@@ -45,31 +51,38 @@ def train_reader(
             opinion_words=SentimentIntensityAnalyzer().lexicon,
             advance=advance,
         )
+
     with progress.stage("Categories"):
         wordnet = WordNet(cache)
         placed = categorise(terms, aspects, wordnet, encoder)
         english = english_votes(corpus.vocabulary, wordnet)
-    chosen = rng.permutation(len(corpus.clauses))[: min(12_000, len(corpus.clauses) // 4)]
-    with progress.stage("Labels", len(chosen)) as advance:
-        labels = make_labels(corpus, chosen, aspects, placed, encoder, advance)
-    steps = 200 + len(chosen) // 30
-    with progress.stage("CNN", steps) as advance:
-        cnn = Cnn(F.normalize(encoder.word_vectors(corpus.vocabulary.words)) * 8, 2 * len(aspects))
-        cnn.vectors.requires_grad_(False)
-        optimiser = torch.optim.Adam(cnn.parameters(), 3e-3)
-        for _ in range(steps):
-            batch = rng.integers(len(labels.clauses), size=256)
-            mentioned, praised = cnn.head(F.dropout(cnn(labels.clauses[batch]), 0.3)).chunk(2, dim=1)
-            loss = F.binary_cross_entropy_with_logits(mentioned, labels.mentioned[batch])
-            loss += F.binary_cross_entropy_with_logits(praised, labels.praised[batch, None].expand_as(praised)) / 2
-            optimiser.zero_grad()
-            loss.backward()
-            optimiser.step()
-            advance(1)
-    rows = [
-        (aspect.name, term.text, term.count)
-        for aspect, each in zip(aspects, placed, strict=True)
-        for term in sorted(each, key=lambda term: -term.count)[:30]
-    ]
-    table = pl.DataFrame(rows, schema=TERM_COLUMNS, orient="row")
-    return Reader(list(aspects), table, corpus.vocabulary, english, cnn.fold())
+        corpus = corpus.in_english(english)
+
+    with progress.stage("Teacher"):
+        teacher = Teacher(cache)
+
+    chosen = choose_clauses(corpus, aspects, rng)
+    with progress.stage("Labels", len(chosen) + len(packaged_examples())) as advance:
+        labels = make_labels(corpus, chosen, aspects, placed, teacher, advance)
+
+    with progress.stage("CNN", count_steps(labels)) as advance, torch.random.fork_rng():
+        torch.manual_seed(seed)
+        cnn = fit_cnn(starting_vectors(corpus.vocabulary, aspects, encoder), labels, corpus, rng, advance)
+        top_terms = _confirmed_terms(placed, aspects, corpus, cnn)
+    return Reader(list(aspects), top_terms, corpus.vocabulary, english, cnn)
+
+
+def _confirmed_terms(
+    placed: Sequence[Sequence[Term]], aspects: Sequence[Aspect], corpus: Corpus, cnn: FoldedCnn
+) -> pl.DataFrame:
+    """Each aspect's most frequent terms, of those that the CNN mostly reads as that aspect: not a hot "dog"."""
+    clauses = corpus.clauses[np.arange(min(len(corpus.clauses), _CLAUSES_TO_CONFIRM))]
+    words, owners = clauses.flattened()
+    balance = np.zeros((len(corpus.vocabulary), len(aspects)))  # uses that are read as the aspect, less the others
+    np.add.at(balance, words, np.sign(cnn.logits(clauses)[0])[owners])
+    rows = []
+    for column, (aspect, terms) in enumerate(zip(aspects, placed, strict=True)):
+        confirmed = [term for term in terms if balance[corpus.vocabulary.mask(list(term.forms)), column].sum() > 0]
+        confirmed.sort(key=lambda term: -term.count)
+        rows += [(aspect.name, term.text, term.count) for term in confirmed[:TOP_TERMS]]
+    return pl.DataFrame(rows, schema=TERM_COLUMNS, orient="row")
