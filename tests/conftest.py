@@ -100,3 +100,16 @@ def town(make_home, town_dump):
 def pers(town):
     with Pers(town.settings, connect(town.settings)) as pers:
         yield pers
+
+
+@pytest.fixture(scope="session")
+def spare_town(make_home, town, tmp_path_factory):
+    """A copy of the town, by backup and restore, for tests that change or rebuild it."""
+    backup = tmp_path_factory.mktemp("backup") / "town.zip"
+    town.pers("db", "backup", backup)
+    with make_home() as home:
+        home.pers("db", "restore", backup)
+        home.backup = backup
+        with Pers(home.settings, connect(home.settings)) as home.service:
+            home.first_list = home.service.recommend("u1", n=20)
+            yield home

@@ -13,6 +13,7 @@ from pers_graph.service.verdicts import Verdicts
 from pers_graph.settings import Settings, read_settings
 
 if TYPE_CHECKING:
+    from pers_graph.evaluation.report import Protocol, Report
     from pers_graph.loading import Summary
 
 
@@ -50,6 +51,11 @@ class Pers(Verdicts, Lookups, Edits):
         from pers_graph.building.pipeline import Options, build
 
         return build(self.settings, self.graph, Options(**options), Progress(self._shown))
+
+    def evaluate(self, protocol: "Protocol" = "time", *, seed: int = 0) -> "Report":
+        from pers_graph.service.evaluating import evaluate_graph
+
+        return evaluate_graph(self.graph, protocol, seed, Progress(self._shown))
 
     def query(self, cypher: str, /, **parameters: Any) -> list[dict[str, Any]]:
         return self.graph.query(cypher, **parameters)

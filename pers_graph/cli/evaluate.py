@@ -1,0 +1,38 @@
+"""`pers evaluate`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pers_graph.errors import BadInput
+
+
+class Protocol(StrEnum):
+    time = "time"
+    paper = "paper"
+
+
+class Format(StrEnum):
+    table = "table"
+    json = "json"
+
+
+def evaluate(
+    protocol: Annotated[Protocol, typer.Option(help="Hold out the latest reviews, or use five folds.")] = Protocol.time,
+    form: Annotated[Format, typer.Option("--format")] = Format.table,
+    html: Annotated[Path | None, typer.Option(dir_okay=False, help="Also write a report with plots.")] = None,
+    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 0,
+) -> None:
+    """Measure the lists against popularity, EASE and DAP, and the explanations against later reviews."""
+    from pers_graph import Pers
+    from pers_graph.evaluation.rendering import as_html, as_json, as_text
+
+    if html and not html.parent.is_dir():
+        raise BadInput(f"Cannot write {html}: there is no folder {html.parent}.")
+    with Pers.open() as pers:
+        report = pers.evaluate(protocol.value, seed=seed)
+    print(as_json(report) if form is Format.json else as_text(report))
+    if html:
+        html.write_text(as_html(report), encoding="utf-8")

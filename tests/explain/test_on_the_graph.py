@@ -1,0 +1,81 @@
+"""Every claim can be recomputed from the graph, and every Browser query runs."""
+
+from importlib.resources import files
+
+import pytest
+
+from pers_graph.graph.connection import cypher
+from pers_graph.loaders.town import planted_qualities
+from pers_graph.text.scores import CLEAR
+
+QUERIES = sorted(f.name[:-7] for f in (files("pers_graph.cypher") / "browser").iterdir() if f.name.endswith(".cypher"))
+USERS = [f"u{number}" for number in range(1, 60)]
+
+
+def test_counts_are_those_of_the_reviews(pers):
+    rows = pers.query(
+        """
+        MATCH (place)-[known:KNOWN_FOR]->(aspect)
+        WITH known, COLLECT {
+          MATCH (place)<-[:REVIEWS|TIP_FOR]-(review) UNWIND range(0, size(review.aspects) - 1) AS i
+          WITH review, i WHERE review.aspects[i] = aspect.name RETURN review.polarities[i]
+        } AS views
+        RETURN [known.positive, known.negative] AS claimed,
+          [size([v IN views WHERE v > $clear]), size([v IN views WHERE v < -$clear])] AS counted
+        """,
+        clear=CLEAR,
+    )
+    assert len(rows) > 500 and all(row["claimed"] == row["counted"] for row in rows)
+
+
+def test_comparisons_are_those_of_the_other_places(pers):
+    every = cypher("browser/check_a_comparison").replace(" LIMIT 10", "")
+    rows = pers.query(every)
+    assert len(rows) > 200
+    for row in rows:
+        assert (row["peers_claimed"], row["beaten_claimed"]) == (row["peers"], row["beaten"]) and row["peers"] >= 20
+        assert "better than" not in row["reason"] or f" {100 * row['beaten'] // row['peers']}% " in row["reason"]
+        assert "100%" not in row["reason"]
+
+
+def test_quotes_are_word_for_word_and_because_is_a_liked_place(pers):
+    items = [(answer.user_id, item) for answer in pers.recommend_many(USERS) for item in answer.items]
+    reviews = pers.query(
+        "MATCH (u)-[:WROTE]->(r)-[:REVIEWS]->(p) RETURN r.id AS id, u.id AS user, p.id AS place, r.text AS text, r.stars AS stars"
+    )
+    by_id = {review["id"]: review for review in reviews}
+    liked = {(review["user"], review["place"]) for review in reviews if review["stars"] >= 4}
+    quoted = [
+        (item, claim.quote)
+        for _, item in items
+        for claim in (item, item.caveat, *item.other_reasons)
+        if claim and claim.quote
+    ]
+    assert sum(item.quote is not None for _, item in items) > 0.9 * len(items)
+    for item, quote in quoted:
+        assert by_id[quote.review_id]["place"] == item.place_id and quote.text in by_id[quote.review_id]["text"]
+    because = [(user, item.because.place_id) for user, item in items if item.because]
+    assert len(because) > len(items) / 2 and set(because) <= liked
+
+
+def test_reasons_vary_and_name_real_strengths(pers):
+    items = [item for answer in pers.recommend_many(USERS) for item in answer.items if item.aspect]
+    aspects = [item.aspect for item in items]
+    assert len(set(aspects)) >= 6 and max(map(aspects.count, set(aspects))) < len(items) / 2
+    planted = planted_qualities().rows_by_key("place_id", named=True, unique=True)
+    assert sum(planted[item.place_id][item.aspect] > 0 for item in items) > 0.9 * len(items)
+
+
+@pytest.mark.parametrize("name", QUERIES)
+def test_a_browser_query_returns_rows(pers, name):
+    assert pers.query(cypher(f"browser/{name}"))
+
+
+@pytest.mark.parametrize("method", ["core", "rank", "dense"])
+def test_browser_shows_the_groups_that_the_service_gives(pers, method):
+    user = pers.query("MATCH (u:User) WHERE EXISTS { (u)-[:RECOMMENDED]->() } RETURN u.id AS id ORDER BY id")[0]["id"]
+    query = cypher(f"browser/{method}_groups").replace("WHERE EXISTS", "WHERE user.id = $id AND EXISTS")
+    answer = next(pers.recommend_many([user], explain=method))
+    names = {item.place_id: item.name for item in answer.items}
+    expected = [("+".join(g.aspects), [names[place] for place in g.place_ids]) for g in answer.groups if g.aspects]
+    assert [(row["aspects"], row["places"]) for row in pers.query(query, id=user)] == expected
