@@ -39,7 +39,7 @@ def _load(kind: str, paths: list[Path], **options: Any) -> None:
 
 
 def _report(summary: "Summary") -> None:
-    from pers_graph.cli.output import printable
+    from pers_graph.terminal import printable
 
     print(printable(str(summary)))
     if summary.rejected:

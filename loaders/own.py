@@ -78,7 +78,7 @@ def _rows(file: File, columns: Columns, *needs: tuple[str, ...]) -> Iterator[pl.
 
 def _places(rows: pl.DataFrame, converter: Converter) -> Batch:
     key = "place_id" if "place_id" in rows.columns else "place_name"
-    rows = with_all(rows, PLACE_FIELDS).with_columns(id=key, name=pl.col("place_name").str.strip_chars())
+    rows = with_all(rows, PLACE_FIELDS).with_columns(id=key, name="place_name")
     return converter.batch(Table.places, rows)
 
 
@@ -100,7 +100,7 @@ def _reviews(rows: pl.DataFrame, converter: Converter, inline_places: bool) -> I
     )
     yield reviews
     if "user_name" in given:
-        users = reviews.rows.select("line", id="user_id", name=rows["user_name"].str.strip_chars()).drop_nulls()
+        users = reviews.rows.select("line", id="user_id", name=rows["user_name"]).drop_nulls()
         yield replace(reviews, table=Table.users, rows=users.unique("id", keep="last", maintain_order=True))
     if inline_places and (details := given & {"place_name", *PLACE_DETAILS}):
         described = rows.select("line", *{place, *details}).filter(reviews.rows["place_id"].is_not_null())

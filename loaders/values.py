@@ -106,9 +106,10 @@ def literal(text: str) -> Any:
         return msgspec.json.decode(text)
     except (msgspec.DecodeError, RecursionError):
         pass
+    if len(text) > LONGEST_LITERAL or not text.startswith(("{", "[", "'", '"', "u'", 'u"', "True", "False", "None")):
+        return text
     try:
-        value = ast.literal_eval(text) if len(text) <= LONGEST_LITERAL else text
-        return msgspec.json.decode(msgspec.json.encode(value))
+        return msgspec.json.decode(msgspec.json.encode(ast.literal_eval(text)))
     except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError, OverflowError):
         return text
 

@@ -33,6 +33,8 @@ def checked(batch: Batch) -> pl.DataFrame:
     except pl.exceptions.PolarsError as error:
         raise BadInput(f"A batch of {batch.table} does not fit pers_graph.tables.SCHEMAS: {error}") from error
     rows = rows.with_columns(_tidy(rows[name]) for name, kind in SCHEMAS[batch.table].items() if kind == pl.String)
+    if "name" in rows.columns:
+        rows = rows.with_columns(pl.col("name").str.strip_chars())
     if batch.table is Table.places:
         names = _one_line(pl.element())
         rows = rows.with_columns(
@@ -52,7 +54,7 @@ def _tidy(column: pl.Series) -> pl.Series:
 
 
 def _one_line(text: pl.Expr) -> pl.Expr:
-    return text.str.replace_all(r"[\s\x00-\x1f]+", " ").str.strip_chars()
+    return text.str.normalize("NFC").str.replace_all(r"[\s\x00-\x1f]+", " ").str.strip_chars()
 
 
 def _problems(table: Table) -> list[pl.Expr]:
