@@ -66,8 +66,9 @@ class DaskCluster:
                 self._client.unregister_worker_plugin(name)
 
     def read(self, model: Model, texts: Sequence[str]) -> pl.DataFrame:
-        parts = self._spread(self._ship(model, "reader", Reader.open), "read", texts, TEXTS_A_TASK)
-        return pl.concat(part.with_columns(pl.col("row") + number * TEXTS_A_TASK) for number, part in enumerate(parts))
+        parts: list[pl.DataFrame] = self._spread(self._ship(model, "reader", Reader.open), "read", texts, TEXTS_A_TASK)
+        parts = [part.with_columns(pl.col("row") + number * TEXTS_A_TASK) for number, part in enumerate(parts)]
+        return pl.concat(parts)
 
     def rank(self, model: Model, histories: Sequence[History], filters: Filters, n: int) -> list[Ranked]:
         parts = self._spread(self._ship(model, "ranker", Ranker.open), "rank", histories, USERS_A_TASK, filters, n)

@@ -4,7 +4,6 @@ import datetime as dt
 import hashlib
 import os
 import secrets
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -143,7 +142,7 @@ class _Build:
             self._seal("profiler", "lists")
         return profiler, profiles
 
-    def _train_ranker(self, places: pl.DataFrame, opinions: Numbered) -> Sequence[str]:
+    def _train_ranker(self, places: pl.DataFrame, opinions: Numbered) -> list[str]:
         from pers_graph.ranking.training import train_ranker
 
         corpus = opinions.corpus(places, self.names, read_friendships(self.graph, opinions.user_ids))
@@ -151,7 +150,7 @@ class _Build:
         (self.folder / "ranker").mkdir()
         ranker.save(self.folder / "ranker")
         self._seal("ranker")
-        return ranker.notes
+        return list(ranker.notes)
 
     def _write_edges(self, model: Model, profiler: Profiler, profiles: Profiles, opinions: Numbered) -> None:
         graph, terms = self.graph, model.reader.terms
@@ -171,8 +170,8 @@ class _Build:
             holders = edges.write_clusters(graph, self.id, profiler, profiles, ids)
             similar = GdsScorer(graph, BUILD_PROJECTIONS).similar_sets(list(holders.values()), SIMILAR_CLUSTERS)
             names = list(holders)
-            rows = [(names[one], names[other], similarity) for one, other, similarity in similar]
-            graph.write("build/write_similar_clusters", build=self.id, rows=rows)
+            pairs = [(names[one], names[other], similarity) for one, other, similarity in similar]
+            graph.write("build/write_similar_clusters", build=self.id, rows=pairs)
 
     def _listed_users(self, opinions: Numbered) -> list[str]:
         if self.options.all_users:

@@ -159,5 +159,5 @@ def _lists_table(trial: Trial, known: _Known, scorer: Scorer) -> Table:
         "Lists by aspect",
         ["Method", "Length", "Precision", "Recall", "DAP precision", "DAP recall"],
         rows,
-        f"Each group holds {PER_GROUP} of the top {DEPTH}, for {len(users):,} users. DAP's list is cut to the same length.",
+        f"Each group holds {PER_GROUP} of the top {DEPTH}, for {len(users):,} users. DAP's lists are as long.",
     )

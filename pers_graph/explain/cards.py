@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from pers_graph.results import Comparison, Place, Quote, Reason
+from pers_graph.results import Comparison, Place, PlaceAspect, Quote, Reason
 
 
 class Evidence(Struct, gc=False):
@@ -36,6 +36,11 @@ class Evidence(Struct, gc=False):
 
     def as_reason(self) -> Reason:
         return Reason(self.aspect, self.reason or "", self.positive, self.negative, self.quoted(), self.comparison())
+
+    def as_detail(self) -> PlaceAspect:
+        counts, flags = (self.positive, self.negative), (self.praised, self.stands_out, self.faulted)
+        proof = (self.reason, self.quoted(), self.comparison())
+        return PlaceAspect(self.aspect, *counts, self.score, self.lift, *flags, *proof)
 
 
 class Card(Struct, array_like=True, gc=False):

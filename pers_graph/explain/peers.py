@@ -87,7 +87,7 @@ class Peers:
         own = _grid(weighed.filter(pl.col("place") < count), _comparable_score, count, aspects)
         waiting = ~np.isnan(own)
         found = np.zeros((3, *own.shape), np.int64)  # category, peers, beaten
-        for category, members in self._sets(waiting.any(1)):
+        for category, members in self._sets(waiting.sum(1) > 0):
             rows = members[waiting[members].any(1)]
             members = members[~np.isnan(self.scores[members]).all(1)]
             rows = rows[np.argsort(self.points[rows, 2])]

@@ -22,7 +22,9 @@ class Service:
         self.models = Models(settings.builds)
 
 
-S, R, P = TypeVar("S", bound=Service), TypeVar("R"), ParamSpec("P")
+S = TypeVar("S", bound=Service)
+R = TypeVar("R")
+P = ParamSpec("P")
 
 
 def consistent(method: Callable[Concatenate[S, P], R]) -> Callable[Concatenate[S, P], R]:

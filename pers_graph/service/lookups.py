@@ -9,7 +9,7 @@ from neo4j.spatial import WGS84Point
 from pers_graph.errors import BadInput
 from pers_graph.explain.cards import Card
 from pers_graph.graph.people import TasteRow
-from pers_graph.results import AspectDetail, Cluster, Found, PlaceAspect, PlaceDetail, Taste, UserDetail
+from pers_graph.results import AspectDetail, Cluster, Found, PlaceDetail, Taste, UserDetail
 from pers_graph.service.ask import Ask
 from pers_graph.service.base import Service, consistent, unknown
 from pers_graph.service.lists import require_aspects
@@ -26,17 +26,11 @@ class Lookups(Service):
         for found in self.graph.read("serve/place", id=place_id):
             card = msgspec.convert(found["card"], Card)
             hours, attributes = (msgspec.json.decode(found[name] or "null") for name in ("hours", "attributes"))
-            aspects = [
-                PlaceAspect(
-                    *(each.aspect, each.positive, each.negative, each.score, each.lift),
-                    *(each.praised, each.stands_out, each.faulted, each.reason, each.quoted(), each.comparison()),
-                )
-                for each in sorted(card.evidence, key=lambda each: (-each.positive - each.negative, each.aspect))
-            ]
+            by_mentions = sorted(card.evidence, key=lambda each: (-each.positive - each.negative, each.aspect))
             return PlaceDetail(
                 *card.fields(),
                 *(card.open, found["state"], hours, attributes, found["checkins"], found["reviews"]),
-                *(found["cluster"], aspects),
+                *(found["cluster"], [each.as_detail() for each in by_mentions]),
             )
         raise unknown("place", place_id)
 

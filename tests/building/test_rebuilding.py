@@ -59,7 +59,8 @@ def assert_one_build(pers):
     served = pers.recommend("u1").build
     in_graph = pers.query(
         "MATCH ()-[e]->() WHERE e.build IS NOT NULL RETURN e.build AS id UNION MATCH (b:Build) RETURN b.id AS id "
-        "UNION MATCH (c:Cluster) RETURN c.build AS id UNION CALL gds.graph.list() YIELD graphName RETURN graphName AS id"
+        "UNION MATCH (c:Cluster) RETURN c.build AS id UNION CALL gds.graph.list() YIELD graphName "
+        "RETURN graphName AS id"
     )
     assert [row["id"] for row in in_graph] == [folder.name for folder in pers.settings.builds.iterdir()] == [served]
 

@@ -24,7 +24,13 @@ def table(rows):
     mentions = pl.DataFrame(rows, ["place", "user", "aspect", "polarity"], orient="row")
     return mentions.with_columns(
         review=pl.format("r{}-{}", "place", pl.int_range(pl.len()).over("place", "aspect")),
-        is_tip=False, stars=4.0, day=100, mentions=1, start=0, end=9, quotable=0.5,
+        is_tip=False,
+        stars=4.0,
+        day=100,
+        mentions=1,
+        start=0,
+        end=9,
+        quotable=0.5,
     )
 
 

@@ -41,7 +41,8 @@ def test_comparisons_are_those_of_the_other_places(pers):
 def test_quotes_are_word_for_word_and_because_is_a_liked_place(pers):
     items = [(answer.user_id, item) for answer in pers.recommend_many(USERS) for item in answer.items]
     reviews = pers.query(
-        "MATCH (u)-[:WROTE]->(r)-[:REVIEWS]->(p) RETURN r.id AS id, u.id AS user, p.id AS place, r.text AS text, r.stars AS stars"
+        "MATCH (u)-[:WROTE]->(r)-[:REVIEWS]->(p) "
+        "RETURN r.id AS id, u.id AS user, p.id AS place, r.text AS text, r.stars AS stars"
     )
     by_id = {review["id"]: review for review in reviews}
     liked = {(review["user"], review["place"]) for review in reviews if review["stars"] >= 4}

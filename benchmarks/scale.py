@@ -1,0 +1,88 @@
+"""Loads and builds a dump in a fresh home, builds again after 1% more reviews, and times every feature.
+
+    python benchmarks/scale.py DUMP                     a folder with a Yelp dump's JSON files
+    python benchmarks/scale.py --town 2700000           a made-up dump of several cities, in Yelp's proportions
+
+Prints the seconds of each step and build stage, and the most memory that Python held.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from pers_graph.graph.server import free_port
+from pers_graph.loaders.town import write_town
+
+REVIEWS_A_PLACE, REVIEWS_A_USER = 45, 3.5
+
+
+def step(name: str, *arguments: object) -> str:
+    start = time.perf_counter()
+    with subprocess.Popen(
+        [sys.executable, "-m", "pers_graph", *map(str, arguments)], stdout=subprocess.PIPE
+    ) as process:
+        output = process.stdout.read().decode()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{name} failed:\n{output}")
+    memory = f", {usage.ru_maxrss >> 10:,} MiB" if arguments[0] == "build" else ""  # A load's would count Java's too.
+    print(f"{name}: {time.perf_counter() - start:.1f} s{memory}", flush=True)
+    return output
+
+
+def build(name: str) -> None:
+    for stage, seconds in json.loads(step(name, "build", "--format", "json"))["seconds"].items():
+        print(f"  {stage:<24}{seconds:>8.1f}", flush=True)
+
+
+def write_more_reviews(dump: Path, folder: Path) -> None:
+    """Every hundredth review again, under a new id."""
+    folder.mkdir()
+    with next(dump.glob("*review.json")).open("rb") as lines, (folder / "review.json").open("w") as more:
+        for number, line in enumerate(lines):
+            if number % 100 == 0:
+                print(json.dumps(json.loads(line) | {"review_id": f"more-{number}"}), file=more)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    data = parser.add_mutually_exclusive_group(required=True)
+    data.add_argument("dump", nargs="?", type=Path)
+    data.add_argument("--town", type=int, metavar="REVIEWS")
+    parser.add_argument("--cities", type=int, default=5)
+    parser.add_argument("--largest-share", type=float, default=2 / 3, help="of places, in the first city")
+    parser.add_argument("--skip", nargs="+", choices=("second", "features"), default=())
+    parser.add_argument("--keep", type=Path, metavar="HOME", help="a new folder in which to leave the home, running")
+    options = parser.parse_args()
+    with TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        for name in [name for name in os.environ if name.startswith("NEO4J_")]:
+            del os.environ[name]
+        os.environ["PERS_HOME"] = str(options.keep or scratch / "home")
+        os.environ.update(PERS_BOLT_PORT=str(free_port()), PERS_HTTP_PORT=str(free_port()))
+        dump = options.dump or scratch / "dump"
+        if count := options.town:
+            sizes = {"places": count // REVIEWS_A_PLACE, "users": int(count / REVIEWS_A_USER), "cities": options.cities}
+            write_town(dump, reviews=count, sentences=10, largest_share=options.largest_share, **sizes)
+        try:
+            step("start", "db", "start")
+            step("load", "load", "yelp", dump)
+            build("build")
+            if "second" not in options.skip:
+                write_more_reviews(dump, scratch / "more")
+                step("load 1% more", "load", "yelp", scratch / "more")
+                build("second build")
+            if "features" not in options.skip:
+                subprocess.run([sys.executable, Path(__file__).with_name("features.py")], check=True)
+        finally:
+            if not options.keep:
+                step("stop", "db", "stop")
+
+
+if __name__ == "__main__":
+    main()
