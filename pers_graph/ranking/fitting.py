@@ -11,8 +11,8 @@ from pers_graph.ranking.data import Floats, Ints
 from pers_graph.ranking.examples import Examples
 from pers_graph.ranking.machine import Field, Machine
 
-RANK = 16
-EPOCHS = 5
+RANK = 24
+EPOCHS = 6
 LEAST_STEPS = 60
 BATCH = 128
 LEARNING_RATE = 0.01

@@ -33,7 +33,7 @@ class Party:
         points = [point for point in stated if point is not None]
         centres = points or [profile.centre for profile in self.profiles if len(profile.haunts)]
         self.origin: Floats | None = np.add.reduce(centres) / len(centres) if centres else None
-        self._pulled = bool(points) and (near is None or filters.radius_km is None)
+        self.pulled = bool(points) and (near is None or filters.radius_km is None)
         self.scope = find_scope(catalog, filters, passing, region, self.origin)
         if self.scope.region != region:
             self._profile_in(self.scope.region)
@@ -78,7 +78,7 @@ class Party:
             for aspects in self._cares:
                 wishes[aspects] += CARE_WEIGHT / len(self._cares) / max(len(aspects), 1) ** 0.5
             terms["aspects"] = self._model.snapshot.opinions.standing[places].clip(-3, 3) @ wishes
-        if self._pulled and self.origin is not None:
+        if self.pulled and self.origin is not None:
             squared = np.nan_to_num(squared_km(self._model.catalog.xyz[places], self.origin), nan=400)
             terms["distance"] = -PULL * np.log1p(squared / PULL_KM**2)
         return terms

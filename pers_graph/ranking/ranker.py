@@ -19,7 +19,7 @@ from pers_graph.ranking.scope import ANYWHERE, Scope, current_region, find_scope
 
 POOL = 4000  # places that get a rough score
 SHORTLIST = 200  # of those, how many the machine scores
-LINKED = 4  # of each latest visit's closest places, how many join them from beyond the pool
+LINKED = 6  # where the pool is full, this many places alike to each of this many latest visits join the shortlist
 
 
 class Ranker:
@@ -103,8 +103,8 @@ class Ranker:
     def _listing(self, party: Party, filters: Filters) -> Listing:
         scope = party.scope
         allowed, faulted = party.admitted()
-        if scope.narrowed or len(filters.reopened):
-            among, terms = self._pool(scope.passing & scope.home(self.model.catalog))
+        if scope.narrowed or party.pulled or len(filters.reopened):
+            among, terms = self._pool(scope.passing & scope.home(self.model.catalog), party)
         else:
             among, terms = self._usual_pool(scope)
         usable = allowed[among.places].nonzero()[0]
@@ -112,7 +112,7 @@ class Ranker:
         if len(usable) > SHORTLIST:
             shortlist = shortlist[top(party.rough_scores(among, terms)[usable], SHORTLIST)]
         if len(among.places) == POOL and len(party.profiles) == 1:
-            linked = self.model.snapshot.alike[party.profiles[0].places[:10], :LINKED].ravel()
+            linked = self.model.snapshot.alike[party.profiles[0].places[:LINKED], :LINKED].ravel()
             shortlist = np.union1d(shortlist, linked[allowed[linked] & (self.regions[linked] == scope.region)])
         return Listing(self.model, scope, party.scores, shortlist, allowed, faulted)
 
@@ -121,9 +121,13 @@ class Ranker:
             self._pools[scope.region] = self._pool(self.model.catalog.open & scope.home(self.model.catalog))
         return self._pools[scope.region]
 
-    def _pool(self, chosen: Flags) -> tuple[Candidates, Floats]:
+    def _pool(self, chosen: Flags, party: Party | None = None) -> tuple[Candidates, Floats]:
         model = self.model
-        places = model.by_appeal[chosen[model.by_appeal]][:POOL]
+        places = model.by_appeal[chosen[model.by_appeal]]
+        if party and party.pulled and len(places) > POOL:
+            appeal = rough_terms(model.place_sums[places])[0] + party.stated_terms(places)["distance"]
+            places = places[top(appeal, POOL)]
+        places = places[:POOL]
         return Candidates.gather(model.catalog, model.snapshot, places), rough_terms(model.place_sums[places])
 
     def _distances(self, places: Ints, origin: Floats | None) -> Floats:
