@@ -8,7 +8,9 @@ from itertools import islice
 from typing import Any, Literal, TypeVar
 
 import polars as pl
+from neo4j.exceptions import ConstraintError
 
+from pers_graph.errors import Conflict
 from pers_graph.graph.connection import Graph, Transaction
 from pers_graph.graph.erased import erased_key
 from pers_graph.progress import Advance, Progress
@@ -50,22 +52,18 @@ def write_in_turn(graph: Graph, query: str, **parameters: Any) -> int:
         transaction.write("edit/lock")
         return int(transaction.write(query, **parameters)[0][0])
 
-    return graph.transaction(work)
+    try:
+        return graph.transaction(work)
+    except ConstraintError as error:
+        raise Conflict(
+            f"Something else took one of this load's ids meanwhile. Run it again. {error.message}"
+        ) from error
 
 
 def stored_users(graph: Graph, source: str) -> Iterator[pl.Series]:
     records = graph.stream("load/user_ids", source=source)
     while ids := [record[0] for record in islice(records, 100_000)]:
         yield pl.Series(ids, dtype=pl.String)
-
-
-def foreign_ids(graph: Graph, source: str, table: Table, chunks: Chunks) -> Iterator[pl.DataFrame]:
-    """The ids in `chunks` that another source has in the graph, with that source."""
-    if graph.read("load/counts")[0][table]:
-        for rows in _evenly(chunks):
-            found = _stored(graph, table, rows).filter(pl.col("source") != source)
-            if found.height:
-                yield found
 
 
 def _stored(graph: Graph, table: Table, rows: pl.DataFrame) -> pl.DataFrame:
@@ -81,7 +79,19 @@ class BoltWriter:
     def __init__(self, graph: Graph, source: str) -> None:
         self._graph, self._source = graph, source
         self._erased: set[str] = set()
+        self._all_new: set[Table] = set()
         self._skipped: Counter[tuple[Table, str]] = Counter()
+
+    def foreign_ids(self, table: Table, chunks: Chunks) -> Iterator[pl.DataFrame]:
+        """The ids in `chunks` that another source has in the graph, with that source."""
+        stored = 0
+        for rows in _evenly(chunks) if self._graph.read("load/counts")[0][table] else ():
+            found = _stored(self._graph, table, rows)
+            stored += found.height
+            if (foreign := found.filter(pl.col("source") != self._source)).height:
+                yield foreign
+        if not stored:  # Writing need not look them up again.
+            self._all_new.add(table)
 
     def write(self, tables: Tables, progress: Progress) -> Counter[tuple[Table, str]]:
         """Returns how many rows of each table were left out, and why."""
@@ -103,7 +113,8 @@ class BoltWriter:
         if table in (Table.places, Table.friendships):
             return {f"load/merge_{table}": _records(rows)}
         # In this order, what is erased meanwhile cannot come back: it is either known as erased, or only matched.
-        is_stored = pl.col("id").is_in(_stored(self._graph, table, rows)["id"].implode())
+        stored = [] if table in self._all_new else _stored(self._graph, table, rows)["id"].to_list()
+        rows, is_stored = rows.sort("id"), pl.col("id").is_in(stored)  # An index takes sorted keys faster.
         if table is not Table.tips:
             rows = self._without_erased(rows, "user" if table is Table.users else "review")
         return {

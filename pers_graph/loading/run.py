@@ -16,7 +16,7 @@ from pers_graph.errors import BadInput, Conflict, PersError
 from pers_graph.graph import load_offline
 from pers_graph.graph.connection import Graph
 from pers_graph.graph.lease import lease
-from pers_graph.graph.load import BoltWriter, foreign_ids, stored_users
+from pers_graph.graph.load import BoltWriter, stored_users
 from pers_graph.graph.unload import remove_source
 from pers_graph.loading.staging import Staging
 from pers_graph.loading.summary import Summary
@@ -55,10 +55,11 @@ def load(
         _rejects_file(graph, source).unlink(missing_ok=True)
         with progress.stage("Reading"):
             tables = Staging(folder, summary, prefix, attach).stage(batches, lambda: stored_users(graph, source))
-        _check_owners(graph, tables, summary, attach)
+        writer = BoltWriter(graph, source)
+        _check_owners(writer, tables, summary, attach)
         summary.offline = load_offline.try_import(graph, source, tables, folder, progress)
         if not summary.offline:
-            for (table, reason), rows in BoltWriter(graph, source).write(tables, progress).items():
+            for (table, reason), rows in writer.write(tables, progress).items():
                 _not_stored(summary, table, reason, rows)
     if not summary.rejected:
         summary.rejects_file = None
@@ -139,10 +140,10 @@ def _scratch(graph: Graph) -> Iterator[Path]:
         ) from error
 
 
-def _check_owners(graph: Graph, tables: Tables, summary: Summary, attach: bool) -> None:
+def _check_owners(writer: BoltWriter, tables: Tables, summary: Summary, attach: bool) -> None:
     for table in (Table.places, Table.users, Table.reviews, Table.tips):
         shareable, shared = table in (Table.places, Table.users), 0
-        for found in foreign_ids(graph, summary.source, table, getattr(tables, table)):
+        for found in writer.foreign_ids(table, getattr(tables, table)):
             if not (attach and shareable):
                 node_id, owner = found.row(0)
                 cures = ["pass --prefix to keep these ids apart"]

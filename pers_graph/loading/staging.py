@@ -78,8 +78,8 @@ class Staging:
             content = pl.struct(*SCHEMAS[table]).hash()
             self._keys[table].append(rows.select("id", number=number, content=content))
             self._rows[table].append(rows)
-            self._describe(Table.places, rows.select(id=pl.col("place_id").unique(maintain_order=True)))
-            self._describe(Table.users, rows.select(id=pl.col("user_id").drop_nulls().unique(maintain_order=True)))
+            self._describe(Table.places, rows.select(id=pl.col("place_id").unique()))
+            self._describe(Table.users, rows.select(id=pl.col("user_id").drop_nulls().unique()))
         else:
             self._describe(table, rows.drop("file", "line").with_columns(own_row=True))
 
@@ -95,7 +95,7 @@ class Staging:
             if table is Table.places:  # A file may count check-ins hour by hour.
                 total = pl.when(pl.col("checkins").is_not_null()).then(pl.col("checkins").sum().over("id", "file"))
                 rows = rows.with_columns(checkins=total).drop("file")
-            last = rows.group_by("id", maintain_order=True).last(ignore_nulls=True)
+            last = rows.group_by("id").last(ignore_nulls=True).sort("id")
             described = last["own_row"].count()
             count.stored += described
             count.implied += last.height - described
