@@ -36,6 +36,15 @@ class Catalog:
     def __len__(self) -> int:
         return len(self.regions)
 
+    def squared_km(self, origin: Floats) -> Floats:
+        """[places] squared straight-line distances. All places lie on the sphere, so one product gives them."""
+        squared: Floats = self.xyz @ (-2 * origin) + (EARTH_KM**2 + origin @ origin)
+        return squared
+
+    def within(self, radius_km: float, origin: Floats) -> Flags:
+        chord = 2 * EARTH_KM * np.sin(min(radius_km / EARTH_KM, np.pi) / 2)
+        return self.squared_km(origin) <= float(chord) ** 2 + 1e-7
+
     def in_category(self, category: int) -> Ints:
         return self.category_places[self.category_starts[category] : self.category_starts[category + 1]]
 

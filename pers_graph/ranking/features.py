@@ -69,23 +69,26 @@ def quick_features(profile: Profile, among: Candidates) -> Floats:
 def pair_features(snapshot: Snapshot, catalog: Catalog, profile: Profile, among: Candidates) -> Floats:
     """[PAIR_FEATURES, places]."""
     places = among.places
-    features = np.zeros((len(PAIR_FEATURES), len(places)), np.float32)
-    features[:4] = quick_features(profile, among)
-    features[4:6] = np.einsum("ktp,tp->kp", profile.tags[1:].take(among.tags, axis=1), among.tag_weights)
-    features[6] = np.log1p(profile.alike[places] * 300)
-    features[7] = np.log1p(profile.following[places] * 300)
-    features[8:17], features[17] = _nearness(profile, among.xyz)
-    features[18] = _remoteness(snapshot.crowds.take(places, axis=0).T, profile.centre)
-    features[19:21] = _along(snapshot.kinds.take(places, axis=0), profile.kind)
-    words = profile.words.take(catalog.words.take(places, axis=0))
-    features[21] = np.sqrt(np.einsum("pw,pw->p", words, catalog.word_weights.take(places, axis=0)))
+    words = profile.words.into(catalog.words.take(places, axis=0), catalog.vocabulary + 1)
     same_chain = profile.chains[:, None] == catalog.chains[places]
-    features[23] = known = same_chain.any(axis=0)
-    features[22, known] = np.tanh(profile.verdicts @ same_chain[:, known] / 2)
-    if len(profile.friend_places):
-        features[24] = np.log1p(count_in(profile.friend_places, places))
-    features[25] = snapshot.opinions.standing.take(places, axis=0) @ profile.interests
-    return features
+    shares, nearest = _nearness(profile, among.xyz)
+    friends = count_in(profile.friend_places, places) if len(profile.friend_places) else np.zeros(len(places))
+    rows = [
+        quick_features(profile, among),
+        np.einsum("ktp,tp->kp", profile.tags[1:].take(among.tags, axis=1), among.tag_weights),
+        np.log1p(profile.alike.into(places, len(catalog)) * 300),
+        np.log1p(profile.following.into(places, len(catalog)) * 300),
+        shares,
+        nearest,
+        _remoteness(snapshot.crowds.take(places, axis=0).T, profile.centre),
+        _along(snapshot.kinds.take(places, axis=0), profile.kind),
+        np.sqrt(np.einsum("pw,pw->p", words, catalog.word_weights.take(places, axis=0))),
+        np.tanh(profile.verdicts @ same_chain / 2),
+        same_chain.any(axis=0),
+        np.log1p(friends),
+        snapshot.opinions.standing.take(places, axis=0) @ profile.interests,
+    ]
+    return np.concatenate(rows, axis=None, dtype=np.float32).reshape(len(PAIR_FEATURES), -1)
 
 
 def _along(vectors: Floats, direction: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """The factorization machine (Rendle 2010), for scoring. `fitting` learns its weights."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -32,9 +33,14 @@ class Field:
         """[1 + rank, rows]. Sums of several fields add up, and `score` finishes the total."""
         inputs = self.encode(features)
         sums = self.weights @ inputs
-        factors = self.weights[1:]
-        sums[0] += self.slopes @ features - 0.5 * (np.einsum("ki,ki->i", factors, factors) @ (inputs * inputs))
+        sums[0] += self.slopes @ features - self._half_norms @ np.square(inputs, out=inputs)
         return sums
+
+    @cached_property
+    def _half_norms(self) -> Floats:
+        """What takes each input's interaction with itself back out of the square in `score`."""
+        norms: Floats = 0.5 * np.square(self.weights[1:]).sum(axis=0)
+        return norms
 
     def shares(self, features: Floats, total: Floats) -> Floats:
         """Each feature's part in the score of one row, [features], given all fields' `total` of [1 + rank].

@@ -21,7 +21,8 @@ class Model:
     place_sums: Floats  # [places, 1 + rank] the place field's sums, which are the same for everyone
     checkin_bonus: Floats  # [places] the part of those sums that is owed to check-ins
     sieve: Floats  # [1 + rank + quick features, 1 + rank] the weights of the rough score, linear in the person's sums
-    by_appeal: Ints  # all places, best first for an average person
+    appeal: Floats  # [places] the score for an average person
+    by_appeal: Ints  # all places, best first by that
     now: int
     uses_friends: bool
     notes: list[str]

@@ -7,7 +7,7 @@ import numpy as np
 from pers_graph.errors import BadInput
 from pers_graph.ranking.catalog import locate, squared_km
 from pers_graph.ranking.data import Filters, Flags, Floats, History, Ints
-from pers_graph.ranking.features import Candidates
+from pers_graph.ranking.features import UNKNOWN_KM, Candidates
 from pers_graph.ranking.likeness import influences
 from pers_graph.ranking.model import Model
 from pers_graph.ranking.profile import make_profile
@@ -18,6 +18,11 @@ CARE_WEIGHT = 0.8
 PULL = 1.2
 PULL_KM = 1.5
 VETO = 0.2  # the share of a group that rules a place out
+
+
+def pull(squared: Floats) -> Floats:
+    """What a place loses by its squared distance from a stated point."""
+    return -PULL * np.log1p(np.where(np.isnan(squared), UNKNOWN_KM**2, squared) / PULL_KM**2)
 
 
 class Party:
@@ -33,7 +38,8 @@ class Party:
         points = [point for point in stated if point is not None]
         centres = points or [profile.centre for profile in self.profiles if len(profile.haunts)]
         self.origin: Floats | None = np.add.reduce(centres) / len(centres) if centres else None
-        self.pulled = bool(points) and (near is None or filters.radius_km is None)
+        # A point draws the list toward it, unless it is only the centre of a radius.
+        self.point = self.origin if points and (near is None or filters.radius_km is None) else None
         self.scope = find_scope(catalog, filters, passing, region, self.origin)
         if self.scope.region != region:
             self._profile_in(self.scope.region)
@@ -78,9 +84,8 @@ class Party:
             for aspects in self._cares:
                 wishes[aspects] += CARE_WEIGHT / len(self._cares) / max(len(aspects), 1) ** 0.5
             terms["aspects"] = self._model.snapshot.opinions.standing[places].clip(-3, 3) @ wishes
-        if self.pulled and self.origin is not None:
-            squared = np.nan_to_num(squared_km(self._model.catalog.xyz[places], self.origin), nan=400)
-            terms["distance"] = -PULL * np.log1p(squared / PULL_KM**2)
+        if self.point is not None:
+            terms["distance"] = pull(squared_km(self._model.catalog.xyz[places], self.point))
         return terms
 
     def rough_scores(self, among: Candidates, terms: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """Sums up one person's history, once for each list."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,18 @@ LATEST_LINKED = 50
 HOME_KM = 5.0
 
 
+class Flow(NamedTuple):
+    """What flows from the visited places along their links, to other places or to words."""
+
+    targets: Ints
+    amounts: Floats
+
+    def into(self, targets: Ints, count: int) -> Floats:
+        totals = np.zeros(count)
+        np.add.at(totals, self.targets, self.amounts)
+        return totals.take(targets)
+
+
 @dataclass(frozen=True, slots=True)
 class Profile:
     region: int  # where the list is ranked
@@ -23,15 +36,15 @@ class Profile:
     traits: Floats  # [traits] of the person
     taste: Floats  # [rank] on the region's axes
     kind: Floats  # [rank]
-    words: Floats  # [vocabulary + 1]
+    words: Flow
     tags: Floats  # [3, categories + 1] shares of visits, their lift over the usual, and stars above the person's own
     chains: Ints  # [visits]
     verdicts: Floats  # [visits] stars above the middle
     haunts: Floats  # [located visits, 3]
     haunt_weights: Floats  # [3, located visits] over all time, lately, and off the beaten track
     centre: Floats  # [3]; NaN if unknown
-    alike: Floats  # [places]
-    following: Floats  # [places]
+    alike: Flow
+    following: Flow
     friend_places: Ints  # sorted
     interests: Floats  # [aspects] shares of mentions
 
@@ -69,18 +82,18 @@ def make_profile(catalog: Catalog, snapshot: Snapshot, history: History, region:
     friend_places = np.sort(history.friend_places)
     interests = snapshot.opinions.interests(history)
     traits = [
-        np.log1p(len(history.places)),
+        np.log1p(len(history.places)),  # how active
         np.log1p(total),
         np.log1p(np.exp2(ages / -60).sum()),
-        np.log1p(np.count_nonzero(ages[1:] != ages[:-1])),
+        np.log1p(np.count_nonzero(ages[1:] != ages[:-1])),  # on how many days: a tourist has few
         np.log(ages[0] + 5) if len(ages) else 9,
         np.log(ages[-1] - ages[0] + 5) if len(ages) else 0,
         generosity,
-        taste_length / (total + 0.5),
+        taste_length / (total + 0.5),  # how consistent
         np.log1p(haunt_weights[0] @ spread),
-        haunt_weights[0] @ (spread < HOME_KM**2),
-        shares @ (count_in(friend_places, places) > 0) if len(friend_places) else 0,
-        weights @ (snapshot.first_ages[places] - ages < 120) / (total + 1),
+        haunt_weights[0] @ (spread < HOME_KM**2),  # the share of visits near home
+        shares @ (count_in(friend_places, places) > 0) if len(friend_places) else 0,  # liked by friends
+        weights @ (snapshot.first_ages[places] - ages < 120) / (total + 1),  # made soon after opening
         len(located) > 0,
     ]
     linked = places[:LATEST_LINKED]
@@ -92,17 +105,15 @@ def make_profile(catalog: Catalog, snapshot: Snapshot, history: History, region:
         traits=np.concatenate([traits, shares @ snapshot.habits[places], interests], dtype=np.float32),
         taste=taste / np.float32(taste_length + 0.5),
         kind=kind / (np.sqrt(kind @ kind) + np.float32(0.5)),
-        words=_spread(catalog.words, catalog.word_weights, places, weights / (total + 1), catalog.vocabulary + 1),
+        words=_flow(catalog.words, catalog.word_weights, places, weights / (total + 1)),
         tags=_tags(catalog, snapshot, places, weights, recall * (verdicts - generosity)),
         chains=catalog.chains[places],
         verdicts=verdicts,
         haunts=haunts,
         haunt_weights=haunt_weights.astype(np.float32),
         centre=centre,
-        alike=_spread(snapshot.alike, snapshot.alike_weights, linked, shares, len(catalog)),
-        following=_spread(
-            snapshot.following, snapshot.following_weights, linked, recent / (recent.sum() + 1e-9), len(catalog)
-        ),
+        alike=_flow(snapshot.alike, snapshot.alike_weights, linked, shares),
+        following=_flow(snapshot.following, snapshot.following_weights, linked, recent / (recent.sum() + 1e-9)),
         friend_places=friend_places,
         interests=interests.astype(np.float32),
     )
@@ -121,7 +132,6 @@ def _tags(catalog: Catalog, snapshot: Snapshot, places: Ints, weights: Floats, o
     return np.array([visits / (total + 0.5), lift, opinion / (visits + 1)], np.float32)
 
 
-def _spread(links: Ints, strengths: Floats, places: Ints, weights: Floats, size: int) -> Floats:
-    """[size] what flows from the visited places along their links."""
-    flows = strengths.take(places, axis=0) * weights[: len(places), None]
-    return np.bincount(links.take(places, axis=0).ravel(), flows.ravel(), size).astype(np.float64, copy=False)
+def _flow(links: Ints, strengths: Floats, places: Ints, weights: Floats) -> Flow:
+    amounts = strengths.take(places, axis=0) * weights[: len(places), None]
+    return Flow(links.take(places, axis=0).ravel(), amounts.ravel())

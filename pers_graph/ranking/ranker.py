@@ -14,11 +14,11 @@ from pers_graph.ranking.features import Candidates
 from pers_graph.ranking.likeness import influences, similarity
 from pers_graph.ranking.listing import Listing, top
 from pers_graph.ranking.model import Model, rough_terms
-from pers_graph.ranking.party import Party
+from pers_graph.ranking.party import Party, pull
 from pers_graph.ranking.scope import ANYWHERE, Scope, current_region, find_scope, passing_places
 
 POOL = 4000  # places that get a rough score
-SHORTLIST = 200  # of those, how many the machine scores
+SHORTLIST = 160  # of those, how many the machine scores
 LINKED = 6  # where the pool is full, this many places alike to each of this many latest visits join the shortlist
 
 
@@ -103,8 +103,8 @@ class Ranker:
     def _listing(self, party: Party, filters: Filters) -> Listing:
         scope = party.scope
         allowed, faulted = party.admitted()
-        if scope.narrowed or party.pulled or len(filters.reopened):
-            among, terms = self._pool(scope.passing & scope.home(self.model.catalog), party)
+        if scope.narrowed or party.point is not None or len(filters.reopened):
+            among, terms = self._pool(scope.passing & scope.home(self.model.catalog), party.point)
         else:
             among, terms = self._usual_pool(scope)
         usable = allowed[among.places].nonzero()[0]
@@ -113,7 +113,8 @@ class Ranker:
             shortlist = shortlist[top(party.rough_scores(among, terms)[usable], SHORTLIST)]
         if len(among.places) == POOL and len(party.profiles) == 1:
             linked = self.model.snapshot.alike[party.profiles[0].places[:LINKED], :LINKED].ravel()
-            shortlist = np.union1d(shortlist, linked[allowed[linked] & (self.regions[linked] == scope.region)])
+            linked = linked[allowed[linked] & (self.regions[linked] == scope.region)]
+            shortlist = np.array([*{*shortlist.tolist(), *linked.tolist()}], np.int64)
         return Listing(self.model, scope, party.scores, shortlist, allowed, faulted)
 
     def _usual_pool(self, scope: Scope) -> tuple[Candidates, Floats]:
@@ -121,14 +122,17 @@ class Ranker:
             self._pools[scope.region] = self._pool(self.model.catalog.open & scope.home(self.model.catalog))
         return self._pools[scope.region]
 
-    def _pool(self, chosen: Flags, party: Party | None = None) -> tuple[Candidates, Floats]:
+    def _pool(self, chosen: Flags, point: Floats | None = None) -> tuple[Candidates, Floats]:
+        """The most appealing of the chosen places, allowing for their distance from a stated point."""
         model = self.model
-        places = model.by_appeal[chosen[model.by_appeal]]
-        if party and party.pulled and len(places) > POOL:
-            appeal = rough_terms(model.place_sums[places])[0] + party.stated_terms(places)["distance"]
-            places = places[top(appeal, POOL)]
-        places = places[:POOL]
-        return Candidates.gather(model.catalog, model.snapshot, places), rough_terms(model.place_sums[places])
+        if point is None:
+            places = model.by_appeal[chosen[model.by_appeal]][:POOL]
+        else:
+            places = np.flatnonzero(chosen)
+            places = places[top(model.appeal[places] + pull(model.catalog.squared_km(point)[places]), POOL // 4)]
+        return Candidates.gather(model.catalog, model.snapshot, places), rough_terms(
+            model.place_sums.take(places, axis=0)
+        )
 
     def _distances(self, places: Ints, origin: Floats | None) -> Floats:
         return np.full(len(places), np.nan) if origin is None else surface_km(self.model.catalog.xyz[places], origin)

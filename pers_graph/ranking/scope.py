@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pers_graph.errors import BadInput
-from pers_graph.ranking.catalog import Catalog, locate, squared_km, surface_km
+from pers_graph.ranking.catalog import Catalog, locate
 from pers_graph.ranking.data import Filters, Flags, Floats, History, Ints
 
 ANYWHERE = -1
@@ -50,7 +50,7 @@ def find_scope(catalog: Catalog, filters: Filters, passing: Flags, region: int, 
     if filters.radius_km is not None:
         if origin is None:
             raise BadInput("A radius needs a centre, and it is not known where this user is. Give a point as well.")
-        passing = passing & (surface_km(catalog.xyz, origin) <= filters.radius_km)
+        passing = passing & catalog.within(filters.radius_km, origin)
     if narrowed and (bounded or region != ANYWHERE):
         counts = np.bincount(catalog.regions[passing], minlength=region + 2)
         if region == ANYWHERE or not counts[region]:
@@ -62,9 +62,9 @@ def current_region(catalog: Catalog, history: History, near: Floats | None) -> i
     """The region of the point if there is one, or else of the latest reviews."""
     point = locate(history.position) if near is None else near
     if point is not None:
-        squared = squared_km(catalog.xyz, point)
-        if not np.isnan(squared).all():
-            return int(catalog.regions[np.nanargmin(squared)])
+        squared = np.fmin(catalog.squared_km(point), np.inf)
+        if np.isfinite(squared[nearest := squared.argmin()]):
+            return int(catalog.regions[nearest])
     regions = catalog.regions[history.places]
     if not len(regions):
         return ANYWHERE

@@ -70,6 +70,7 @@ def fit_model(
     bonus = (0.2 * np.log1p(catalog.checkins) / (1 + reviews)).astype(np.float32)
     place_sums = fm.place.sums(snapshot.traits.T).T.copy()
     place_sums[:, 0] += bonus
+    appeal = rough_terms(place_sums)[0].copy()
     return Model(
         catalog=catalog,
         snapshot=snapshot,
@@ -77,7 +78,8 @@ def fit_model(
         place_sums=place_sums,
         checkin_bonus=bonus,
         sieve=sieve,
-        by_appeal=np.argsort(-rough_terms(place_sums)[0], kind="stable"),
+        appeal=appeal,
+        by_appeal=np.argsort(-appeal, kind="stable"),
         now=int(catalog.last_days.max()),
         uses_friends=len(corpus.friendships) > 0,
         notes=_notes(corpus, catalog, learned=examples is not None),

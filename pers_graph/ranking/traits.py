@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from pers_graph.ranking import covisits, tastes
-from pers_graph.ranking.catalog import Catalog, squared_km
+from pers_graph.ranking.catalog import Catalog
 from pers_graph.ranking.data import Flags, Floats, is_liked
 from pers_graph.ranking.features import REACHES_KM
 from pers_graph.ranking.opinions import Opinions
@@ -168,7 +168,7 @@ def _crowds(catalog: Catalog, log: Log) -> tuple[Floats, Floats]:
     trust = weights * others / (others + 1)
     shift = np.stack([np.bincount(log.places, trust * axis, count) for axis in offsets.T], 1)
     crowds = catalog.xyz + shift / (np.bincount(log.places, trust, count)[:, None] + 1)
-    return crowds, _mean(log, np.log1p(squared_km(offsets, np.zeros(3))), trust, count, 2)
+    return crowds, _mean(log, np.log1p(np.square(offsets).sum(axis=1)), trust, count, 2)
 
 
 def gather_opinions(log: Log, count: int) -> Opinions:

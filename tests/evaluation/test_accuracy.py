@@ -73,7 +73,9 @@ def test_the_full_model_leads_and_every_personal_method_beats_popularity(report)
     assert regular.results[-1].over_ease.low > 1.2
 
 
-def test_the_papers_protocol_says_when_too_few_people_return():
+def test_the_papers_protocol_says_when_too_few_people_return(monkeypatch):
+    monkeypatch.setattr("pers_graph.ranking.examples.CUTS", (1.0,))
+    monkeypatch.setattr("pers_graph.ranking.fitting.LEAST_STEPS", 1)
     report = evaluate(make_corpus(users=100), "paper", seed=0, progress=Progress())
     (cohort,) = report.cohorts
     assert not cohort.reliable

@@ -75,4 +75,5 @@ def test_a_city_larger_than_the_pool_is_still_listed_in_full(ranker, monkeypatch
     monkeypatch.setattr(ranker_module, "SHORTLIST", 30)
     places = ranked(ranker_module.Ranker(ranker.model)).places
     assert len(places) == len(everything)
+    assert ranked(ranker_module.Ranker(ranker.model), 5, near=(40.06, -80.06)).distances_km.max() < 6
     assert set(places) - set(CHAIN) == set(everything) - set(CHAIN)

@@ -130,7 +130,9 @@ def only_recent(corpus):
     ],
 )
 @pytest.mark.filterwarnings("error")
-def test_thin_data_still_builds_and_says_what_was_missing(ranker, thin, note, tmp_path):
+def test_thin_data_still_builds_and_says_what_was_missing(ranker, thin, note, tmp_path, monkeypatch):
+    monkeypatch.setattr("pers_graph.ranking.examples.CUTS", (1.0, 2.0))
+    monkeypatch.setattr("pers_graph.ranking.fitting.LEAST_STEPS", 1)
     corpus = thin(make_corpus(users=120))
     train(corpus).save(tmp_path)
     thinned = Ranker.open(tmp_path)
