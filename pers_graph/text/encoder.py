@@ -94,7 +94,7 @@ class Encoder:
         for number in range(self._layers):
             layer = f"encoder.layer.{number}"
             query, key, value = (
-                self._linear(x, f"{layer}.attention.self.{part}").unflatten(2, (_HEADS, -1)).transpose(1, 2)
+                self._linear(x, f"{layer}.attention.self.{part}").view(*ids.shape, _HEADS, -1).transpose(1, 2)
                 for part in ("query", "key", "value")
             )
             attended = F.scaled_dot_product_attention(query, key, value, real.mT[:, None]).transpose(1, 2).flatten(2)

@@ -42,4 +42,4 @@ class FoldedCnn:
             for offset in range(1, len(table)):
                 response += table[offset].take(ids[first + offset : first + offset + windows], axis=0)
             pooled.append(response.max(axis=0))
-        return np.maximum(np.hstack(pooled), self.floor)
+        return np.hstack(pooled).clip(min=self.floor)

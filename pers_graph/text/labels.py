@@ -21,8 +21,10 @@ from pers_graph.text.tokens import Clauses, Floats, Ints, plain, split_words
 MOST_TAUGHT = 14_000
 
 # Each source's vote, in logits.
-_WORD, _TERM, _NEITHER = 1.5, -0.5, -1.5
-_TEACHER, _STARS, _VADER = 0.7, 2.8, 1.5
+_WORD, _TERM, _NEITHER = 1.3, -0.4, -1.4
+_TEACHER, _STARS, _VADER = 1.0, 2.8, 1.5
+
+_STIFFNESS, _HIT_WEIGHT = 0.6, 4.0
 
 
 @dataclass(frozen=True)
@@ -88,12 +90,15 @@ def _mentions(texts: pl.Series, aspect: Aspect, terms: Sequence[Term], column: i
     has_term = _contains(texts, [form for term in terms for form in term.forms])
     is_example = torch.tensor(texts.is_in(plain(aspect.examples)).to_list())
 
-    logits = [opinions.mentioned[:, column]] if column >= 0 else []
+    logits = []
+    if column >= 0:
+        vote = torch.where(has_word, _WORD, torch.where(has_term, _TERM, _NEITHER))
+        logits.append(opinions.mentioned[:, column] + vote)
     if not any((aspect.seeds, aspect.examples) == (each.seeds, each.examples) for each in load_aspects()):
         weights = torch.where(is_example, 10.0, torch.where(has_term & ~has_word, 0.5, 1.0))
-        logits.append(_generalise(opinions.vectors, is_example | has_word | has_term, weights))
-    vote = torch.where(has_word, _WORD, torch.where(has_term, _TERM, _NEITHER))
-    return (torch.stack(logits).amax(dim=0) + vote).sigmoid().masked_fill(is_example, 1)
+        resemblance = _resemblance(opinions.vectors, is_example | has_word | has_term, weights)
+        logits.append(torch.where(has_word, resemblance.relu() + _WORD, resemblance))
+    return torch.stack(logits).amax(dim=0).sigmoid().masked_fill(is_example, 1)
 
 
 def _contains(texts: pl.Series, phrases: Iterable[str]) -> Tensor:
@@ -101,10 +106,7 @@ def _contains(texts: pl.Series, phrases: Iterable[str]) -> Tensor:
     return torch.tensor(pl.select((" " + pl.lit(texts) + " ").str.contains_any(spaced)).to_series().to_list())
 
 
-_PENALTY, _BOOST = 30.0, 4.0
-
-
-def _generalise(vectors: Tensor, hits: Tensor, weights: Tensor) -> Tensor:
+def _resemblance(vectors: Tensor, hits: Tensor, weights: Tensor) -> Tensor:
     """Logits for an aspect that the teacher was not tuned on: how much each text resembles those in `hits`.
 
     The regression is held too stiff to learn the words themselves, so it learns their topic.
@@ -112,12 +114,12 @@ def _generalise(vectors: Tensor, hits: Tensor, weights: Tensor) -> Tensor:
     features = (vectors - vectors.mean(dim=0)) / vectors.std(dim=0)
     slope, bias = torch.zeros(vectors.shape[1], requires_grad=True), torch.zeros(1, requires_grad=True)
     optimiser = torch.optim.LBFGS([slope, bias], max_iter=40, line_search_fn="strong_wolfe")
-    weights = weights * torch.where(hits, _BOOST, 1.0)
+    weights = weights * torch.where(hits, _HIT_WEIGHT, 1.0)
 
     def loss() -> Tensor:
         optimiser.zero_grad()
         error = F.binary_cross_entropy_with_logits(features @ slope + bias, hits.float(), weights, reduction="sum")
-        total = error / weights[hits].sum() + _PENALTY / 100 * slope.square().sum()
+        total = error / weights[hits].sum() + _STIFFNESS * slope.square().sum()
         torch.autograd.backward(total)
         return total.detach()
 

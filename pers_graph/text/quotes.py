@@ -1,12 +1,17 @@
 """How well a sentence reads when it is quoted alone."""
 
+import numpy as np
 import polars as pl
+
+from pers_graph.text.tokens import Clauses, Floats
+
+_COMMON_WORDS = 250
 
 _LEANS_ON_CONTEXT = (
     r"(?i-u)^(?:and|but|so|or|also|plus|then|however|though|although|which|because|anyway|anyways|otherwise|yet|"
     r"it|it's|its|that|that's|he|she|both|these|those|too|not to mention|other than)\b"
 )
-_NOT_A_REPORT = r"(?i-u)\b(?:if|heard|hoping|hope|wish|supposed|used to|usually get|next time|other places?)\b|\?"
+_NOT_A_REPORT = r"(?i-u)\b(?:if|heard|hoping|hope|wish|supposed|used to|next time|other places?)\b|\?"
 _UNFIT = r"(?i-u)http|www\.|@|\b(?:fuck|shit|bitch|ass\b|asshole|damn|crap|wtf|orgasm)|[<>|=*_~]"
 
 
@@ -26,3 +31,8 @@ def readability(sentence: pl.Expr) -> pl.Expr:
     for found, factor in faults:
         fit = fit * pl.when(found).then(factor).otherwise(1.0)
     return fit
+
+
+def specificity(sentences: Clauses, words: int) -> Floats:
+    """From 0.6 to 1, rising with the words that are not the corpus's commonest, which come first in its vocabulary."""
+    return 0.6 + 0.1 * np.minimum(sentences.total(np.arange(words) >= _COMMON_WORDS), 4)

@@ -14,10 +14,10 @@ from safetensors.numpy import save_file
 from pers_graph.errors import Unavailable
 from pers_graph.text.aspects import Aspect, fingerprint
 from pers_graph.text.folded import FoldedCnn
-from pers_graph.text.quotes import readability
+from pers_graph.text.quotes import readability, specificity
 from pers_graph.text.sentences import split_sentences
 from pers_graph.text.storage import map_arrays
-from pers_graph.text.tokens import Floats, Ints, Vocabulary, split_words
+from pers_graph.text.tokens import Clauses, Floats, Ints, Vocabulary, split_words
 
 TERM_COLUMNS = pl.Schema({"aspect": pl.String, "term": pl.String, "count": pl.Int64})
 _ARRAYS, _DESCRIPTION = "reader.safetensors", "reader.json"
@@ -70,7 +70,7 @@ class Reader:
         """[sentences, aspects]: polarity from -1 to 1, and NaN where the aspect is not mentioned."""
 
         def polarities(part: pl.Series, _start: int) -> Floats:
-            confidence, polarity = self._judge(part)
+            confidence, polarity = self._judge(self._encode(part))
             return np.where(confidence > 0.5, polarity, np.nan)
 
         return np.concatenate(_in_parts(polarities, sentences, _SENTENCES_A_TASK))
@@ -83,11 +83,13 @@ class Reader:
         """
         return pl.concat(_in_parts(self._read, texts, _TEXTS_A_TASK))
 
-    def _judge(self, sentences: pl.Series) -> tuple[Floats, Floats]:
+    def _encode(self, sentences: pl.Series) -> Clauses:
+        return self.vocabulary.whole(split_words(sentences))
+
+    def _judge(self, sentences: Clauses) -> tuple[Floats, Floats]:
         """The probability of a mention, and its polarity: both [sentences, aspects]."""
-        whole = self.vocabulary.whole(split_words(sentences))
-        clauses = self.vocabulary.cut(whole)
-        clauses = clauses[(whole.total(self.english) >= 0)[clauses.sentence]]
+        clauses = self.vocabulary.cut(sentences)
+        clauses = clauses[(sentences.total(self.english) >= 0)[clauses.sentence]]
         mentioned, praised = self.cnn.logits(clauses)
         mentioned = 0.5 + 0.5 * np.tanh(mentioned / 2)
 
@@ -102,11 +104,12 @@ class Reader:
 
     def _read(self, texts: pl.Series, first_row: int) -> pl.DataFrame:
         sentences = split_sentences(texts)
-        confidences, polarities = self._judge(sentences["sentence"])
+        encoded = self._encode(sentences["sentence"])
+        confidences, polarities = self._judge(encoded)
         found = confidences > 0.5
         sentence, aspect = np.nonzero(found)
         # A quote that is about one thing proves that thing best.
-        focus = (found.sum(axis=1)[sentence] ** -0.25).astype(np.float32)
+        focus = found.sum(axis=1)[sentence] ** -0.25 * specificity(encoded, len(self.vocabulary))[sentence]
         mentions = (
             sentences.select("row", "start", "end", form=readability(pl.col("sentence")))[sentence]
             .with_columns(aspect=aspect, confidence=confidences[found], polarity=polarities[found], focus=focus)

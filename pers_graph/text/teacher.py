@@ -54,12 +54,12 @@ class Teacher:
             return torch.cat([*self._logits(states, real), F.normalize((states * real).sum(dim=1))], dim=1)
 
         widths = [len(self.names), len(self.names) + 1, WIDTH]
-        return Opinions(*self._encoder.pool(texts, outputs, sum(widths), advance).split(widths, dim=1))
+        return Opinions(*self._encoder.pool(texts, outputs, sum(widths), advance).split_with_sizes(widths, dim=1))
 
     def _logits(self, states: Tensor, real: Tensor) -> tuple[Tensor, Tensor]:
         """An aspect is found at its most telling word, and takes part of its polarity from there."""
         head = F.linear(states, self._encoder.weights["head.weight"])
-        cue, topic, own, general = head.split(len(self.names), dim=2)
+        cue, topic, own, general = torch.split(head, len(self.names), dim=2)
         polarity, cue = own + general, cue.masked_fill(~real, -1e4)
         share = real / real.sum(dim=1, keepdim=True)
         mentioned = cue.amax(dim=1) + (topic * share).sum(dim=1) - 3
@@ -79,7 +79,7 @@ class Teacher:
         lengths = torch.tensor([len(each) for each in pieces])
         batches = []
         for _ in range(_EPOCHS):
-            alike = (lengths + 5 * torch.rand(len(lengths))).argsort().split(_BATCH)
+            alike = torch.split((lengths + 5 * torch.rand(len(lengths))).argsort(), _BATCH)
             batches += [alike[index] for index in torch.randperm(len(alike)).tolist()]
 
         optimiser = torch.optim.AdamW([{"params": list(layers.values())}, {"params": [head]}], fused=True)

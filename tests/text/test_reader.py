@@ -1,0 +1,129 @@
+import json
+import subprocess
+import sys
+
+import numpy as np
+import polars as pl
+import pytest
+import typer
+from polars.testing import assert_frame_equal
+from typer.testing import CliRunner
+
+from pers_graph.cli.classify import classify
+from pers_graph.errors import Unavailable
+from pers_graph.text.quotes import readability
+from pers_graph.text.reader import Reader
+
+REVIEWS = [
+    "Café night 😀  The pasta was delicious and the bread was wonderful. Tasty! The waiter was rude to us.",
+    "We came on a Tuesday.",
+    "",
+    "Prices are very reasonable.",
+]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("The soup was delicious but our waitress was rude.", {"food": 1, "service": -1}),
+        ("Although the staff were friendly, it is overpriced.", {"service": 1, "price": -1}),
+        ("The shower was dirty and broken.", {"amenities": -1}),
+        ("A short walk from the subway, so the location is ideal.", {"location": 1}),
+        ("They love dogs and gave our puppy a treat.", {"pet": 1}),
+        ("My cousin and I came on a Tuesday.", {}),
+        ("", {}),
+    ],
+)
+def test_each_aspect_has_its_own_polarity(reader, signs, sentence, expected):
+    assert signs(reader, sentence) == expected
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "La pizza estaba muy buena y el menu es excelente.",
+        "Le service est très bien et la location est parfaite.",
+        "Das Hotel hat einen Pool und der Service war sehr gut.",
+        "房间很干净。服务很好。",
+        "Отличный сервис и очень вкусная pizza",
+    ],
+)
+def test_other_languages_get_no_aspects(reader, signs, sentence):
+    assert signs(reader, sentence) == {}
+
+
+def test_foreign_dishes_in_english_are_read(reader, signs):
+    assert signs(reader, "The pollo con mole and pico de gallo were delicious.") == {"food": 1}
+
+
+def test_a_review_has_a_row_and_a_quote_for_each_aspect(reader):
+    found = reader.read(REVIEWS)
+    assert found.select("row", "aspect", pl.col("polarity") > 0, "mentions").rows() == [
+        (0, "food", True, 2),
+        (0, "service", False, 1),
+        (3, "price", True, 1),
+    ]
+    assert [REVIEWS[row][start:end] for row, start, end in found.select("row", "start", "end").rows()] == [
+        "The pasta was delicious and the bread was wonderful.",
+        "The waiter was rude to us.",
+        "Prices are very reasonable.",
+    ]
+    assert 1 >= found["quotable"][0] > found["quotable"][2] > 0
+
+
+@pytest.mark.parametrize(
+    "poor",
+    [
+        "Good.",
+        "But the noodles are made by hand and have a lovely bite.",
+        "the noodles are made by hand and have a lovely bite",
+        "I heard the noodles are made by hand and have a lovely bite.",
+        "The noodles are made by hand, as www.example.com says.",
+        "The noodles are made by hand" + " and have a lovely bite" * 9 + ".",
+    ],
+)
+def test_a_quote_must_stand_alone(poor):
+    sentences = pl.lit(pl.Series(["The noodles are made by hand and have a lovely bite.", poor]))
+    good, bad = pl.select(readability(sentences)).to_series()
+    assert bad < good / 2
+
+
+def test_a_text_reads_the_same_in_any_batch(reader):
+    together = reader.read(["so " * 300 + "good food", *REVIEWS * 1500, REVIEWS[0]])
+    assert_frame_equal(together.filter(row=6001).drop("row"), reader.read(REVIEWS[:1]).drop("row"))
+
+
+def test_no_texts_give_no_rows(reader):
+    assert reader.read([]).schema == reader.read([""]).schema == reader.read(REVIEWS).schema
+    assert reader.classify([]).shape == (0, 7)
+
+
+def test_a_saved_reader_reads_the_same_without_torch_or_spacy(gym_reader, tmp_path):
+    gym_reader.save(tmp_path)
+    opened = Reader.open(tmp_path)
+    assert opened.aspects == gym_reader.aspects
+    assert_frame_equal(opened.terms, gym_reader.terms)
+    np.testing.assert_array_equal(opened.classify(REVIEWS), gym_reader.classify(REVIEWS))
+    script = (
+        "import sys, pathlib; from pers_graph.text.reader import Reader;"
+        "Reader.open(pathlib.Path(sys.argv[1])).read(['Fine.']); assert not {'torch', 'spacy'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script, tmp_path], check=True)
+
+
+def test_a_damaged_model_names_the_cure(reader, tmp_path):
+    reader.save(tmp_path)
+    arrays = tmp_path / "reader.safetensors"
+    arrays.write_bytes(arrays.read_bytes()[:5000])
+    with pytest.raises(Unavailable, match="pers build"):
+        Reader.open(tmp_path)
+
+
+def test_classify_answers_every_line(reader, monkeypatch):
+    monkeypatch.setattr("pers_graph.service.current.current_reader", lambda: reader)
+    app = typer.Typer()
+    app.command()(classify)
+    done = CliRunner().invoke(app, input=b"Delicious pizza!\r\n\n\xff\xfe\nRude staff")
+    found = [json.loads(line)["aspects"] for line in done.stdout.splitlines()]
+    assert [list(each) for each in found] == [["food"], [], [], ["service"]]
+    assert found[0]["food"] > 0 > found[3]["service"]
