@@ -75,6 +75,9 @@ def test_someone_new_picks_aspects_and_places(page, service):
     liked.check()
     expected = service.get("/v1/recommendations", cares="pet", likes=liked.get_attribute("value"))["items"]
     page.get_by_role("button", name="Show my places").click()
+    page.wait_for_url("**cares=pet*")
+    page.get_by_role("link", name="Dense").click()
+    page.wait_for_url("**explain=dense*")
     expect(page.locator(".lead")).to_contain_text("From what you picked")
     expect(page.locator(".map title")).to_have_text([item["name"] for item in reversed(expected)])
     expect(page.locator(":checked")).to_have_count(2)
