@@ -130,9 +130,8 @@ class Ranker:
         else:
             places = np.flatnonzero(chosen)
             places = places[top(model.appeal[places] + pull(model.catalog.squared_km(point)[places]), POOL // 4)]
-        return Candidates.gather(model.catalog, model.snapshot, places), rough_terms(
-            model.place_sums.take(places, axis=0)
-        )
+        terms = rough_terms(model.place_sums.take(places, axis=0))
+        return Candidates.gather(model.catalog, model.snapshot, places), terms
 
     def _distances(self, places: Ints, origin: Floats | None) -> Floats:
         return np.full(len(places), np.nan) if origin is None else surface_km(self.model.catalog.xyz[places], origin)

@@ -109,6 +109,14 @@ def test_places_without_coordinates_go_by_source_and_city(corpus):
     assert len(set(regions)) == 4
 
 
+def test_an_outlying_or_misplaced_place_is_not_left_alone(corpus):
+    lat, city = corpus.places["lat"].to_numpy().copy(), corpus.places["city"].to_list()
+    lat[:3], city[:3] = [40.5, 0.0, 60.0], ["Outskirts", "Alden", "Far Away"]
+    places = corpus.places.with_columns(lat=lat, city=pl.Series(city))
+    regions = make_catalog(replace(corpus, places=places)).regions
+    assert regions[0] == regions[1] == regions[3] != regions[2]
+
+
 def only_recent(corpus):
     recent = corpus.visits["day"].to_numpy() > TODAY - 100
     return replace(corpus, visits=corpus.visits.filter(recent), polarity=corpus.polarity[recent])
