@@ -14,7 +14,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -58,11 +58,12 @@ def load_plainly(graph: Graph, dump: Path) -> None:
 def load_with_pers(settings: Settings, dump: Path) -> int:
     """Returns the most memory that Python held, in MiB."""
     ports = {"PERS_BOLT_PORT": str(settings.bolt_port), "PERS_HTTP_PORT": str(settings.http_port)}
-    command = [Path(sys.executable).with_name("pers"), "load", "yelp", dump]
+    command = [str(Path(sys.executable).with_name("pers")), "load", "yelp", str(dump)]
     run = psutil.Popen(command, env=os.environ | ports | {"PERS_HOME": str(settings.home)}, stdout=sys.stderr)
     peak = 0
     while run.poll() is None:
-        peak = max(peak, run.memory_info().rss)
+        with suppress(psutil.NoSuchProcess):
+            peak = max(peak, run.memory_info().rss)
         time.sleep(0.05)
     if run.returncode:
         raise subprocess.CalledProcessError(run.returncode, command)

@@ -17,6 +17,7 @@ from .records import with_all
 from .values import Converter
 
 PLACE = ("place_id", "place_name")
+OF_A_VISIT = {"text", "user_id", "user_name", "date"}
 NOBODY = r"(?i)^\s*(?:anonymous|anon|unknown|guest|\[deleted\]|a google user)\s*$"
 
 
@@ -47,9 +48,15 @@ def read(
         if Path(file.name).resolve() in place_paths:  # It lies in the folder of reviews.
             continue
         converter = Converter(file.name, date_order, scale)
-        for rows in _rows(file, review_columns, PLACE, ("text", "stars", "user_id")):
+        for rows in _rows(file, review_columns, PLACE, ("text", "stars", "user_id", "user_name")):
             if isinstance(rows, Batch):
                 yield rows
+            elif set(rows.columns) & {*PLACE_DETAILS} and not set(rows.columns) & OF_A_VISIT and not columns:
+                # Its average ratings would pass for reviews by nobody.
+                raise BadInput(
+                    f"{file.name} looks like a list of places, so give it with --places. "
+                    "If its rows are ratings, pass --column stars=COLUMN."
+                )
             else:
                 by_name |= "place_id" not in rows.columns
                 yield from _reviews(rows, converter, inline_places=not places)

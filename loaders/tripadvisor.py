@@ -18,7 +18,7 @@ from .values import Converter, as_json
 
 SUFFIXES = (".txt", ".dat", ".json")
 HOTEL_BYTES = 4 * RECORD_BYTES
-NOBODY = ("a tripadvisor member", "lass=", "posted by", "anonymous")
+NOBODY = re.compile(r"a tripadvisor member|lass=.*|posted by .*|anonymous", re.IGNORECASE)
 STUB = "showReview("  # The scraper got the link that would have shown the text.
 RATED = ("Overall", "Value", "Rooms", "Location", "Cleanliness", "Check in / front desk", "Service", "Business service")
 NOT_RATED = ("-1", "0", "-1.0", "0.0", "")
@@ -85,7 +85,7 @@ def _review(line: int, author: str, text: str, date: str | None, ratings: dict[s
     readable = {name: float(value) for name, value in given.items() if re.fullmatch(r"[1-5](\.\d+)?", value)}
     return {
         "line": line,
-        "user_id": None if author.strip().lower().startswith(NOBODY) else author,
+        "user_id": None if NOBODY.fullmatch(author.strip()) else author,
         "stars": stars,
         "date": date,
         "text": None if STUB in text else text.strip(),

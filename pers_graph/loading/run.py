@@ -51,7 +51,7 @@ def load(
         raise BadInput("A prefix has at most 64 characters, and no spaces.")
     progress = progress or Progress()
     summary = Summary(source, rejects_file=_unused(rejects) or _rejects_file(graph, source))
-    with lease(graph, "load"), _scratch(graph) as folder:
+    with lease(graph, "load"), _scratch(graph) as folder, _removed_on_error(summary.rejects_file):
         _rejects_file(graph, source).unlink(missing_ok=True)
         with progress.stage("Reading"):
             tables = Staging(folder, summary, prefix, attach).stage(batches, lambda: stored_users(graph, source))
@@ -111,6 +111,17 @@ def _unused(rejects: Path | None) -> Path | None:
     if rejects and rejects.exists():
         raise BadInput(f"{rejects} exists already. Name a new file for the rejected rows.")
     return rejects
+
+
+@contextmanager
+def _removed_on_error(rejects: Path | None) -> Iterator[None]:
+    """So that the same command can be run again."""
+    try:
+        yield
+    except BaseException:
+        if rejects:
+            rejects.unlink(missing_ok=True)
+        raise
 
 
 def _home(graph: Graph) -> Path:

@@ -5,9 +5,9 @@ import tarfile
 import zipfile
 
 import pytest
-from pers_graph.loaders import yelp
 
 from pers_graph.errors import BadInput
+from pers_graph.loaders import yelp
 
 REVIEWS = "".join(
     json.dumps({"review_id": f"r{n}", "user_id": "u1", "business_id": "p1", "stars": 4, "text": f"Visit {n**5}"}) + "\n"

@@ -4,13 +4,13 @@ import json
 
 import polars as pl
 import pytest
-from pers_graph.loaders.town import write_town
 
 from pers_graph.errors import BadInput, Conflict, NotFound
 from pers_graph.graph import load_offline
 from pers_graph.graph.erased import erased_key
 from pers_graph.graph.lease import lease
 from pers_graph.graph.load import BoltWriter
+from pers_graph.loaders.town import write_town
 from pers_graph.loading import load, load_path, unload
 from pers_graph.tables import Batch, Table
 

@@ -7,11 +7,11 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
+from pers_graph.errors import BadInput
 from pers_graph.loaders import own
 from pers_graph.loaders.dates import DateReader
 from pers_graph.loaders.values import literal
-
-from pers_graph.errors import BadInput
 
 CLEAN = "place_id,user_id,stars,date,text\n007,u1,4.5,2020-03-14,Good soup\n8,u2,2,2020-04-03,Slow\n"
 EXPECTED = [
@@ -81,6 +81,11 @@ def test_places_come_from_their_own_file(write, stage, tmp_path):
     quill = {"id": "8", "name": "Quill", "latitude": 41.5, "longitude": -101, "open": False}
     assert staged.rows("places") == [{"id": "007"}, quill | {"categories": ["Cafes", "Food"]}]
     assert staged.rejects == [(3, "latitude must be from -90 to 90")]
+
+
+def test_a_list_of_places_is_not_taken_for_reviews(write):
+    with pytest.raises(BadInput, match="--places"):
+        list(own.read(write("p.csv", "place_id,city,rating\np1,Marl,4.5\n")))
 
 
 def test_a_stray_quote_costs_only_its_own_row(write, stage):

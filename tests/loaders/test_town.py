@@ -1,5 +1,6 @@
 import polars as pl
 import pytest
+
 from pers_graph.loaders import yelp
 from pers_graph.loaders.town import planted_qualities, write_town
 

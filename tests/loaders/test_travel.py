@@ -5,9 +5,9 @@ from datetime import date
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pers_graph.loaders import airbnb, tripadvisor
 
 from pers_graph.errors import BadInput
+from pers_graph.loaders import airbnb, tripadvisor
 
 LONG_ID = "1462661762635155041"
 LISTING = (

@@ -2,9 +2,9 @@ import json
 from datetime import date
 
 import pytest
-from pers_graph.loaders import yelp
 
 from pers_graph.errors import BadInput
+from pers_graph.loaders import yelp
 
 PLACE = {"business_id": "p1", "name": "Quill Cafe", "city": "Larch  Haven ", "latitude": 41.5, "longitude": -101.25}
 REVIEW = {"review_id": "r1", "user_id": "u1", "business_id": "p1", "stars": 4, "text": "Nice.", "date": "2014-07-18"}
