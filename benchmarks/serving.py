@@ -3,7 +3,8 @@
     python benchmarks/serving.py                stored lists, and live lists with a distance filter
     python benchmarks/serving.py --soak 300     mixed reads and writes: failures, and the workers' memory
 
-Each server has two workers. The soak writes to the graph, as users of its own whom it then deletes.
+Each server has two workers. The soak writes to the graph, as users of its own whom it then deletes. Lists that hold
+a place it reviewed are then grouped live, so run `pers build` before you time stored lists again.
 """
 
 import argparse
@@ -94,9 +95,9 @@ def compare(cases: dict[str, tuple[Server, list[str]]], seconds: int, rounds: in
         )
 
 
-def write_until(deadline: float, server: Server, key: str, places: list[str]) -> Counter[int]:
+def write_until(deadline: float, server: Server, key: str, places: list[str]) -> Counter[str]:
     """Round after round, a new user reviews two places, hides a third, gets a list and is deleted."""
-    statuses: Counter[int] = Counter()
+    outcomes: Counter[str] = Counter()
     cycle, headers = itertools.cycle(places), {"Authorization": f"Bearer {key}"}
     while time.monotonic() < deadline:
         user = f"soak-{secrets.token_hex(8)}"
@@ -108,10 +109,9 @@ def write_until(deadline: float, server: Server, key: str, places: list[str]) ->
             ("GET", f"/v1/users/{user}/recommendations", None),
             ("DELETE", f"/v1/users/{user}", None),
         ):
-            statuses[
-                requests.request(method, server.url + path, json=body, headers=headers, timeout=30).status_code
-            ] += 1
-    return statuses
+            reply = requests.request(method, server.url + path, json=body, headers=headers, timeout=30)
+            outcomes["ok" if reply.ok else f"{method}: {reply.text}"] += 1
+    return outcomes
 
 
 def soak(server: Server, paths: list[str], key: str, places: list[str], seconds: int, home: Path) -> None:
@@ -119,9 +119,11 @@ def soak(server: Server, paths: list[str], key: str, places: list[str], seconds:
     with ThreadPoolExecutor() as pool:
         writers = [pool.submit(write_until, deadline, server, key, places[start::2]) for start in range(2)]
         reads = wrk(server, paths, seconds)
-    statuses = sum((writer.result() for writer in writers), Counter[int]())
+    outcomes = sum((writer.result() for writer in writers), Counter[str]())
     print(f"readers: {reads['requests']:,} requests, {reads['failed']} failed, p99 {reads['p99_ms']:.0f} ms")
-    print(f"writers: {statuses.total():,} requests, {sum(n for status, n in statuses.items() if status >= 400)} failed")
+    print(f"writers: {outcomes.total():,} requests, {outcomes.total() - outcomes.pop('ok', 0)} failed")
+    for failure, count in outcomes.most_common(5):
+        print(f"  {count} x {failure}")
     for worker in psutil.Process(server.pid).children():
         memory, model = worker.memory_full_info(), [m for m in worker.memory_maps() if m.path.startswith(str(home))]
         print(
