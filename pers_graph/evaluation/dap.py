@@ -40,17 +40,23 @@ class Dap(Baseline):
         users = rng.permutation(np.unique(log.users[log.users >= 0]))[:MOST_USERS]
         known = histories(corpus, users)
         people = np.array([self._describe(history) for history in known])
-        who, where, flags = self._rows(known, rng)
+        sizes = np.array([len(history.places) for history in known], np.float32)
+        who, visit, where, flags = self._rows(known, rng)
         person, place = (
             Learner(with_ramps(plain_field(np.zeros(side.shape[1], np.float32)), side, WHOLE_RANGE), rng)
             for side in (people, places)
         )
+        intercept = torch.zeros(())
 
         def loss(rows: Ints) -> torch.Tensor:
-            sums = person(people[who[rows]]) + place(places[where[rows]])
-            # With no free intercept, the odds of a one among the rows stand in for it.
-            logits = sums[0] + 0.5 * sums[1:].square().sum(0) - np.log(ZEROS)
-            return torch.nn.functional.binary_cross_entropy_with_logits(logits, torch.from_numpy(flags[rows]))
+            described, size = people[who[rows]], sizes[who[rows], None]
+            # A row's own visit is taken out of the shares, or they would give its answer away.
+            shares = described[:, : self._categories.shape[1]]
+            shares[:] = (shares * size - self._categories[visit[rows]]) / np.maximum(size - 1, 1)
+            sums, targets = person(described) + place(places[where[rows]]), torch.from_numpy(flags[rows])
+            logits = sums[0] + 0.5 * sums[1:].square().sum(0) + intercept
+            intercept.add_((targets - logits.detach().sigmoid()).mean())
+            return torch.nn.functional.binary_cross_entropy_with_logits(logits, targets)
 
         descend([person, place], loss, len(flags), BATCH, rng)
         self._person, self._place_sums = person.learned(), place.learned().sums(places.T)
@@ -68,10 +74,10 @@ class Dap(Baseline):
         near_home = (squared_km(xyz, np.median(xyz, axis=0)) < HOME_KM**2).sum() if len(xyz) else 0
         by_friends = np.isin(history.places, history.friend_places).sum()
         counts = np.concatenate([self._categories[history.places].sum(axis=0), [by_friends, near_home]])
-        return np.concatenate([self._opinions.interests(history), counts / visits], dtype=np.float32)
+        return np.concatenate([counts / visits, self._opinions.interests(history)], dtype=np.float32)
 
-    def _rows(self, known: list[History], rng: np.random.Generator) -> tuple[Ints, Ints, Floats]:
-        """Each row's person, place and flag. A visit to a place that is faulted on the user's concern is a zero."""
+    def _rows(self, known: list[History], rng: np.random.Generator) -> tuple[Ints, Ints, Ints, Floats]:
+        """Each row's person, the visit it was made for, its place and its flag, which is zero where faulted."""
         who = np.repeat(np.arange(len(known)), [len(history.places) for history in known])
         where = np.concatenate([history.places for history in known])
         faulted = self._opinions.faulted
@@ -85,6 +91,7 @@ class Dap(Baseline):
         unvisited = ~np.isin(drawn_for * len(regions) + drawn, who * len(regions) + where)
         return (
             np.concatenate([who[kept], drawn_for[unvisited]]),
+            np.concatenate([where[kept], where[kept].repeat(ZEROS)[unvisited]]),
             np.concatenate([where[kept], drawn[unvisited]]),
             np.concatenate([flags[kept], np.zeros(unvisited.sum())], dtype=np.float32),
         )
