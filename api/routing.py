@@ -86,7 +86,8 @@ def keep_escapes(app: WSGIApplication) -> WSGIApplication:
 
     def routed(environ: WSGIEnvironment, start_response: StartResponse) -> Any:
         if "%" in (target := environ.get("RAW_URI", "")):
-            environ["PATH_INFO"] = urlsplit(target).path.removeprefix(environ.get("SCRIPT_NAME", ""))
+            path = target.partition("?")[0] if target.startswith("/") else urlsplit(target).path
+            environ["PATH_INFO"] = path.removeprefix(environ.get("SCRIPT_NAME", ""))
         return app(environ, start_response)
 
     return routed

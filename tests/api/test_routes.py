@@ -75,6 +75,7 @@ def test_look_ups(service):
         ("GET", "/v1/users/nobody/recommendations", None, 404, "no user with the id 'nobody'"),
         ("GET", "/v1/recommendations?likes=nowhere", None, 404, "no place"),
         ("GET", "/v1/nothing", None, 404, "/docs"),
+        ("GET", "//no%20host/v1/aspects", None, 404, "/docs"),
         ("GET", f"{LIST}?n=0", None, 422, "$.n"),
         ("GET", f"{LIST}?n=1&n=2", None, 422, "once"),
         ("GET", f"{LIST}?radius=2", None, 422, "unknown field `radius`"),

@@ -82,9 +82,10 @@ def test_a_killed_neo4j_gives_503_then_recovery_with_no_review_lost(own_town, se
         wait_for(service, replies, 503)
     assert {reply.status_code for each in replies.values() for reply in each} == {200, 201, 503}
 
-    for worker in service.workers():  # Their successors boot with no database.
+    workers = set(service.workers())
+    for worker in workers:  # Their successors boot with no database.
         worker.terminate()
-    psutil.wait_procs(service.workers(), timeout=1)
+    service.wait_until(lambda: workers.isdisjoint(service.workers()))
     assert service.get("/healthz") == {"status": "ok"}
     for path in ("/readyz", "/v1/users/u1/recommendations", "/"):
         reply = service.send("GET", path)
