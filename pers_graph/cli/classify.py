@@ -11,8 +11,8 @@ _LINES_A_BATCH = 100_000
 
 def classify(
     file: Annotated[
-        typer.FileText,
-        typer.Argument(help="UTF-8 text, a sentence a line; - is standard input.", encoding="utf-8", errors="replace"),
+        typer.FileBinaryRead,
+        typer.Argument(help="UTF-8 text, a sentence a line; - is standard input."),
     ] = "-",  # type: ignore[assignment]
 ) -> None:
     """Print each line's aspects as JSON, each with a polarity from -1 (complaint) to 1 (praise)."""
@@ -21,6 +21,8 @@ def classify(
 
     reader = current_reader()
     names = [aspect.name for aspect in reader.aspects]
-    while lines := list(islice(file, 1 if file.isatty() else _LINES_A_BATCH)):
+    batch = 1 if file.isatty() else _LINES_A_BATCH
+    # Read as bytes, so that only a newline ends a line.
+    while lines := [line.decode(errors="replace") for line in islice(file, batch)]:
         sys.stdout.write(json_lines(reader.classify(lines), names))
         sys.stdout.flush()

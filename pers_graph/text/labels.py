@@ -24,6 +24,8 @@ MOST_TAUGHT = 14_000
 _WORD, _TERM, _NEITHER = 1.3, -0.4, -1.4
 _TEACHER, _STARS, _VADER = 1.0, 2.8, 1.5
 
+# These put a new aspect's words into sentences, in case the corpus seldom does.
+_FRAMES = ("The {} was good.", "Their {} is really bad.", "We liked the {} here.", "I had a problem with my {}.")
 _STIFFNESS, _HIT_WEIGHT = 0.6, 4.0
 
 
@@ -65,6 +67,7 @@ def make_labels(
 ) -> Labels:
     """Label the chosen clauses, each aspect's words and examples, and the packaged examples."""
     written = [text for aspect in aspects for text in (*aspect.seeds, *aspect.examples)]
+    written += [frame.format(word) for aspect in filter(_is_new, aspects) for word in aspect.seeds for frame in _FRAMES]
     written += [example.text for example in packaged_examples()]
     lean = np.nan_to_num(liking(corpus.stars[chosen]) - 0.6)
     table = (
@@ -84,6 +87,10 @@ def make_labels(
     return Labels(corpus.vocabulary.whole(split_words(texts)), torch.stack(mentioned, dim=1), praised.sigmoid())
 
 
+def _is_new(aspect: Aspect) -> bool:
+    return all((aspect.seeds, aspect.examples) != (each.seeds, each.examples) for each in load_aspects())
+
+
 def _mentions(texts: pl.Series, aspect: Aspect, terms: Sequence[Term], column: int, opinions: Opinions) -> Tensor:
     """[texts]: the chance that each is about the aspect. `column` is the teacher's for it, or -1."""
     has_word = _contains(texts, word_forms(aspect))
@@ -94,7 +101,7 @@ def _mentions(texts: pl.Series, aspect: Aspect, terms: Sequence[Term], column: i
     if column >= 0:
         vote = torch.where(has_word, _WORD, torch.where(has_term, _TERM, _NEITHER))
         logits.append(opinions.mentioned[:, column] + vote)
-    if not any((aspect.seeds, aspect.examples) == (each.seeds, each.examples) for each in load_aspects()):
+    if _is_new(aspect):
         weights = torch.where(is_example, 10.0, torch.where(has_term & ~has_word, 0.5, 1.0))
         resemblance = _resemblance(opinions.vectors, is_example | has_word | has_term, weights)
         logits.append(torch.where(has_word, resemblance.relu() + _WORD, resemblance))

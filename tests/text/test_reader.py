@@ -123,7 +123,7 @@ def test_classify_answers_every_line(reader, monkeypatch):
     monkeypatch.setattr("pers_graph.service.current.current_reader", lambda: reader)
     app = typer.Typer()
     app.command()(classify)
-    done = CliRunner().invoke(app, input=b"Delicious pizza!\r\n\n\xff\xfe\nRude staff")
+    done = CliRunner().invoke(app, input=b"Delicious pizza!\r\n\n\xff\xfe\nRude\rstaff")
     found = [json.loads(line)["aspects"] for line in done.stdout.splitlines()]
     assert [list(each) for each in found] == [["food"], [], [], ["service"]]
     assert found[0]["food"] > 0 > found[3]["service"]
