@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pers_graph.evaluation.baselines import Ease, Popularity
 from pers_graph.evaluation.dap import Dap
 from pers_graph.evaluation.metrics import LENGTHS
-from pers_graph.evaluation.splits import Split, time_split
+from pers_graph.evaluation.splits import Split
 from pers_graph.progress import Progress
-from pers_graph.ranking.data import Corpus, Filters, Ranked
+from pers_graph.ranking.data import Filters, Ranked
 from pers_graph.ranking.ranker import Ranker
 from pers_graph.ranking.timeline import Log
 from pers_graph.ranking.training import train_ranker
@@ -34,9 +34,3 @@ def run_trial(split: Split, *, seed: int, progress: Progress) -> Trial:
             advance(1)
         lists[FULL] = ranker.rank(split.histories, Filters(), LENGTHS[-1])
     return Trial(split, ranker, dap, lists)
-
-
-def time_trial(corpus: Corpus, *, seed: int, progress: Progress) -> Trial | None:
-    """None if nobody returns to like a new place in the held-out time."""
-    split = time_split(corpus, seed)
-    return run_trial(split, seed=seed, progress=progress) if len(split.users) else None

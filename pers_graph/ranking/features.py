@@ -101,7 +101,8 @@ def _remoteness(xyz: Floats, centre: Floats) -> Floats:
     offsets = xyz - centre.astype(xyz.dtype)[:, None]
     squared: Floats = np.einsum("ip,ip->p", offsets, offsets)
     squared[np.isnan(squared)] = UNKNOWN_KM**2
-    return np.log(np.minimum(squared, 1e4) + 1)
+    remoteness: Floats = np.log(np.minimum(squared, 1e4) + 1)
+    return remoteness
 
 
 def _nearness(profile: Profile, xyz: Floats) -> tuple[Floats, Floats]:
