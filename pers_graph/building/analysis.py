@@ -77,7 +77,7 @@ class Numbered:
         places = [newer[place] if place in newer else numbers[place] for place in seen]
         reviews = opinions.reviews.select(
             *("row", "review", "is_tip", "stars", "day"),
-            place=pl.col("place_id").replace_strict(seen, places, return_dtype=pl.Int32).cast(pl.Int32),
+            place=pl.col("place_id").replace_strict(seen, places, default=None, return_dtype=pl.Int32),
             user=(pl.col("user_id").rank("dense").cast(pl.Int32) - 1).fill_null(-1),
         )
         analysis = opinions.analysis.sort("row", maintain_order=True)

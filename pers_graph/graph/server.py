@@ -107,7 +107,7 @@ class LocalServer:
             if state := self.running():
                 psutil.Process(state.pid).terminate()
                 deadline = time.monotonic() + STOP_SECONDS
-                while self.running():
+                while self.running() or _listens(state.bolt_port) or _listens(state.http_port):
                     if time.monotonic() > deadline:
                         raise Unavailable(f"Neo4j (process {state.pid}) is still shutting down. See {self.log}.")
                     time.sleep(0.05)
@@ -189,6 +189,7 @@ class LocalServer:
             "server.logs.config": install.RUNTIME / "logs.xml",
             "server.logs.user.config": install.RUNTIME / "logs.xml",
             "server.memory.pagecache.size": f"{int(psutil.virtual_memory().total * PAGE_CACHE_SHARE) >> 20}m",
+            "db.shutdown_transaction_end_timeout": "1s",
             "db.tx_log.preallocate": "false",
             "db.tx_log.rotation.retention_policy": "keep_none",
             "dbms.security.procedures.unrestricted": "gds.*",

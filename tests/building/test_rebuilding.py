@@ -96,7 +96,7 @@ def test_a_build_keeps_writes_made_meanwhile_and_refuses_a_second(spare_town, pe
         }
     )
     summary = build(pers.settings, pers.graph, Options(), progress)
-    assert not progress.actions and "Another build" in refusals[0]
+    assert not progress.actions and "already running" in refusals[0]
     assert summary.analysed == 3 and "CNN" not in summary.seconds
     answer = pers.recommend(listed["user"])
     assert answer.build == summary.build and listed["place"] not in [item.place_id for item in answer.items]
