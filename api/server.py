@@ -15,7 +15,7 @@ from gunicorn.glogging import Logger
 from threadpoolctl import threadpool_limits
 
 from pers_graph.errors import Unavailable
-from pers_graph.graph.connection import Graph, connect, reach
+from pers_graph.graph.connection import connect
 from pers_graph.progress import Progress
 from pers_graph.settings import Settings
 
@@ -61,13 +61,6 @@ def _free_address(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
-def _reopen(settings: Settings, closed: Graph) -> Graph:
-    """Starts and asks nothing, so that a worker can boot while Neo4j is away."""
-    if closed.local is None:
-        return reach(settings)
-    return Graph(closed.uri, "neo4j", closed.local.password(), closed.database, closed.local)
-
-
 def serve(settings: Settings, host: str = "127.0.0.1", port: int = 8000, workers: int | None = None) -> None:
     """Takes this process over and ends it. Call it in a fresh one: polars' threads do not survive a fork."""
     http = read_http_settings()
@@ -88,7 +81,7 @@ def serve(settings: Settings, host: str = "127.0.0.1", port: int = 8000, workers
 
     def load() -> Flask:
         threadpool_limits(1)
-        pers = Pers(settings, _reopen(settings, graph))
+        pers = Pers(settings, graph.reopened())
         try:
             warm(pers)
         except Unavailable as error:

@@ -1,6 +1,8 @@
 """Runs the queries of cypher/ by name, and turns the driver's failures into errors that name the cure."""
 
+import random
 import re
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -17,6 +19,7 @@ from pers_graph.progress import Progress
 from pers_graph.settings import Settings
 
 T = TypeVar("T")
+DEADLOCK_RETRIES = 10
 LOST = (exceptions.ServiceUnavailable, exceptions.SessionExpired, exceptions.DatabaseUnavailable)
 
 
@@ -36,7 +39,7 @@ class Runner(Protocol):
 
 
 class Transaction:
-    def __init__(self, transaction: neo4j.ManagedTransaction) -> None:
+    def __init__(self, transaction: neo4j.Transaction) -> None:
         self._transaction = transaction
 
     def read(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
@@ -50,13 +53,12 @@ class Graph:
 
     def __init__(self, uri: str, username: str, password: str, database: str, local: LocalServer | None = None) -> None:
         self.uri, self.database, self.local = uri, database, local
+        self._login = username, password
         try:
             self._driver = neo4j.GraphDatabase.driver(
                 uri,
-                auth=(username, password),
+                auth=self._login,
                 connection_timeout=3,
-                initial_retry_delay=0.05,
-                max_transaction_retry_time=1,
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
             )
@@ -71,6 +73,10 @@ class Graph:
 
     def close(self) -> None:
         self._driver.close()
+
+    def reopened(self) -> "Graph":
+        """A new connection for a forked process. It starts and asks nothing, so it works while Neo4j is away."""
+        return Graph(self.uri, *self._login, self.database, self.local)
 
     @contextmanager
     def session(self) -> Iterator[neo4j.Session]:
@@ -106,8 +112,21 @@ class Graph:
 
     def transaction(self, work: Callable[[Transaction], T]) -> T:
         """Run `work` in one transaction, and again after a deadlock."""
+        # The driver's own retries go by time, which cannot both outlast a long batch and fail fast on a dead server.
+        attempt = 0
         with self.session() as session:
-            return session.execute_write(lambda transaction: work(Transaction(transaction)))
+            while True:
+                attempt += 1
+                try:
+                    with session.begin_transaction() as transaction:
+                        return work(Transaction(transaction))
+                except LOST:
+                    if attempt > 1:
+                        raise
+                except exceptions.TransientError:
+                    if attempt > DEADLOCK_RETRIES:
+                        raise
+                    time.sleep(random.uniform(0, 0.05 * attempt))
 
     def query(self, text: str, /, **parameters: Any) -> list[dict[str, Any]]:
         """Run a user's own Cypher."""

@@ -190,6 +190,7 @@ class LocalServer:
             "server.logs.user.config": install.RUNTIME / "logs.xml",
             "server.memory.pagecache.size": f"{int(psutil.virtual_memory().total * PAGE_CACHE_SHARE) >> 20}m",
             "db.shutdown_transaction_end_timeout": "1s",
+            "internal.dbms.bolt.netty_server_shutdown_quiet_period": 0,
             "db.tx_log.preallocate": "false",
             "db.tx_log.rotation.retention_policy": "keep_none",
             "dbms.security.procedures.unrestricted": "gds.*",

@@ -69,7 +69,6 @@ class Filters:
     categories: Sequence[str] = ()  # any of these, in any case
     among: Ints | None = None
     exclude: Ints = field(default_factory=_no_places)
-    reopened: Ints = field(default_factory=_no_places)  # closed when the ranker was built, open now
 
 
 @dataclass(frozen=True)

@@ -84,7 +84,7 @@ class Ranker:
 
     def _left_out(self, party: Party, history: History, filters: Filters, place: int) -> tuple[str, str | None]:
         catalog = self.model.catalog
-        if not catalog.open[place] and place not in filters.reopened:
+        if not catalog.open[place]:
             return "closed", None
         if place in history.places:
             return "already reviewed", None
@@ -103,7 +103,7 @@ class Ranker:
     def _listing(self, party: Party, filters: Filters) -> Listing:
         scope = party.scope
         allowed, faulted = party.admitted()
-        if scope.narrowed or party.point is not None or len(filters.reopened):
+        if scope.narrowed or party.point is not None:
             among, terms = self._pool(scope.passing & scope.home(self.model.catalog), party.point)
         else:
             among, terms = self._usual_pool(scope)

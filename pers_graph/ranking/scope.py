@@ -30,7 +30,6 @@ class Scope:
 def passing_places(catalog: Catalog, filters: Filters) -> Flags:
     """All filters but the radius, which may depend on the person."""
     passing = catalog.open.copy()
-    passing[filters.reopened] = True
     passing[filters.exclude] = False
     if filters.city is not None:
         numbers = _numbers(catalog.city_names, [filters.city])

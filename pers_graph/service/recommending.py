@@ -78,9 +78,9 @@ class Recommending(Service):
         build, tastes, entries = found
         if not all(entry.card.open for entry in entries):
             return None
-        shown = entries[ask.window]
-        groupings = stored.to_groupings(shown) if len(shown) == len(entries) else None
-        return Lister(self.graph, self.models.of(self.graph, build), ask).explain(
+        model, shown = self.models.of(self.graph, build), entries[ask.window]
+        groupings = stored.to_groupings(shown, ask.explain, model.norms.linking) if len(shown) == len(entries) else None
+        return Lister(self.graph, model, ask).explain(
             [Subject(user_id, tastes=tastes_by_aspect(tastes))],
             [stored.to_entries(shown)],
             None if groupings is None else [groupings],

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pers_graph.explain.dense import cluster_id
-from pers_graph.explain.graphs import Grouping
+from pers_graph.explain.graphs import Grouping, is_linked
+from pers_graph.explain.norms import Linking
 from pers_graph.explain.presenting import Entry
 from pers_graph.graph.people import StoredEntry
 from pers_graph.results import Because, Recommendations
@@ -41,11 +42,16 @@ def to_entries(stored: Sequence[StoredEntry]) -> list[Entry]:
     ]
 
 
-def to_groupings(stored: Sequence[StoredEntry]) -> list[Grouping] | None:
+def _outdated(entry: StoredEntry, method: str, linking: Linking) -> bool:
+    evidence = entry.card.evidence
+    if method == "core":  # Cores depend only on which edges there are, and hold them all.
+        return {each.aspect for each in evidence if is_linked(each, linking)} != set(entry.groups or ())
+    return any(each.revised for each in evidence) if evidence else bool(entry.groups)
+
+
+def to_groupings(stored: Sequence[StoredEntry], method: str, linking: Linking) -> list[Grouping] | None:
     """None if a write has changed the evidence that they were made from."""
-    if any(not entry.card.evidence and entry.groups for entry in stored):
-        return None
-    if any(evidence.revised for entry in stored for evidence in entry.card.evidence):
+    if any(_outdated(entry, method, linking) for entry in stored):
         return None
     slots = sorted(
         (entry.slots[2 * index], entry.slots[2 * index + 1], name, place)

@@ -60,9 +60,7 @@ class Service:
 @pytest.fixture(scope="session")
 def own_town(make_home, town):
     with make_home() as home:
-        process = psutil.Process(town.server.start().pid)
         town.server.stop()
-        psutil.wait_procs([process], timeout=5)  # It holds its ports until its last thread is gone.
         shutil.copytree(town.settings.home, home.settings.home, symlinks=True, dirs_exist_ok=True)
         with ThreadPoolExecutor() as pool:
             list(pool.map(LocalServer.start, (town.server, home.server)))

@@ -64,11 +64,6 @@ def test_excluding_a_place_moves_the_rest_up(ranker):
     assert rest[:10] == places[3:13]
 
 
-def test_a_reopened_place_returns_for_that_call_only(ranker):
-    assert set(ranked(ranker, reopened=np.array(CLOSED[:1])).places) & set(CLOSED) == {CLOSED[0]}
-    assert not set(ranked(ranker).places) & set(CLOSED)
-
-
 def test_a_city_larger_than_the_pool_is_still_listed_in_full(ranker, monkeypatch):
     everything = ranked(ranker).places
     monkeypatch.setattr(ranker_module, "POOL", 100)
