@@ -4,6 +4,7 @@ import datetime as dt
 import hashlib
 import os
 import secrets
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -19,7 +20,7 @@ from pers_graph.building.reading import reuse_reader, train_new_reader
 from pers_graph.building.stored_lists import store_lists
 from pers_graph.building.switch import clear_others, switch_to
 from pers_graph.building.workers import Workers, workers_at
-from pers_graph.errors import BadInput
+from pers_graph.errors import BadInput, Unavailable
 from pers_graph.explain.norms import Linking
 from pers_graph.explain.profiles import Profiler, Profiles
 from pers_graph.explain.weighing import fit_norms
@@ -45,7 +46,7 @@ class Options:
     aspects: Path | Literal["default"] | None = None  # None: as in the last build
     linking: Linking | None = None  # None: as in the last build
     all_users: bool = False  # store lists for everyone, not only for users with five or more reviews
-    retrain: bool = False  # train the text model again even if the last one fits
+    retrain: bool = False  # train both models again even if the last ones fit
     scheduler: str | None = None
     seed: int = 0
 
@@ -146,7 +147,11 @@ class _Build:
         from pers_graph.ranking.training import train_ranker
 
         corpus = opinions.corpus(places, self.names, read_friendships(self.graph, opinions.user_ids))
-        ranker = train_ranker(corpus, seed=self.options.seed, progress=self.progress)
+        last = None
+        if self.last and self.last.record.reader == self.reader_id and not self.options.retrain:
+            with suppress(Unavailable):  # Lost or damaged files are what a build is run to cure.
+                last = self.last.ranker
+        ranker = train_ranker(corpus, seed=self.options.seed, progress=self.progress, last=last)
         (self.folder / "ranker").mkdir()
         ranker.save(self.folder / "ranker")
         self._seal("ranker")

@@ -39,7 +39,7 @@ def build(
     all_users: Annotated[
         bool, typer.Option("--all-users", help="Store a list for every user, not only those with five reviews.")
     ] = False,
-    retrain: Annotated[bool, typer.Option("--retrain", help="Train the text model again.")] = False,
+    retrain: Annotated[bool, typer.Option("--retrain", help="Train the text and ranking models again.")] = False,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to work on.")] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 0,
     form: FormatOption = Format.table,

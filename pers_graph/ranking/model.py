@@ -25,6 +25,7 @@ class Model:
     by_appeal: Ints  # all places, best first by that
     now: int
     uses_friends: bool
+    learned_from: int  # how many reviews there were when the machine was trained; 0 if it has fixed weights
     notes: list[str]
 
     def person_sums(self, profile: Profile) -> Floats:

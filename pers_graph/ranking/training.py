@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from pers_graph.errors import BadInput
 from pers_graph.progress import Progress
@@ -22,6 +23,7 @@ from pers_graph.ranking.timeline import Log
 from pers_graph.ranking.traits import take_snapshot
 
 LEAST_LISTS = 50
+RELEARN_AFTER = 0.05  # this share of reviews has come or gone
 # Common sense, from which learning departs only as far as the data warrants.
 SLOPES = {
     "popularity: likes 60": 0.3,
@@ -36,13 +38,18 @@ SLOPES = {
 }
 
 
-def train_ranker(corpus: Corpus, *, seed: int, progress: Progress) -> Ranker:
+def train_ranker(corpus: Corpus, *, seed: int, progress: Progress, last: Ranker | None = None) -> Ranker:
+    """Features are always computed anew. The weights are `last`'s if the data has changed little since it learned."""
     if not len(corpus.places):
         raise BadInput("There are no places to rank. Load some with `pers load`.")
     rng = np.random.default_rng(seed)
     with progress.stage("Ranking features", len(CUTS) + 1) as advance:
         catalog = make_catalog(corpus)
         log = Log.of(corpus, catalog.last_days)
+        snapshot = take_snapshot(catalog, log)
+        if last and _still_fits(last.model, corpus, snapshot):
+            kept = last.model
+            return Ranker(_assemble(corpus, catalog, snapshot, kept.machine, kept.sieve, kept.learned_from))
         parts = []
         for days_ago, past, later in cuts(log, rng):
             if part := make_examples(catalog, past, later, corpus.friendships, days_ago, rng):
@@ -50,9 +57,14 @@ def train_ranker(corpus: Corpus, *, seed: int, progress: Progress) -> Ranker:
             advance(1)
         examples = Examples.join(parts) if sum(map(len, parts)) >= LEAST_LISTS else None
         parts.clear()
-        snapshot = take_snapshot(catalog, log)
-    with progress.stage("Ranking model"):
+    # NumPy's threads and torch's would otherwise spin against each other between the small steps.
+    with progress.stage("Ranking model"), threadpool_limits(1, user_api="blas"):
         return Ranker(fit_model(corpus, catalog, snapshot, examples, rng))
+
+
+def _still_fits(last: Model, corpus: Corpus, snapshot: Snapshot) -> bool:
+    same_inputs = last.snapshot.names == snapshot.names and last.uses_friends == bool(len(corpus.friendships))
+    return same_inputs and abs(len(corpus.visits) - last.learned_from) < RELEARN_AFTER * last.learned_from
 
 
 def fit_model(
@@ -65,6 +77,12 @@ def fit_model(
     if examples:
         fm = fit_machine(fm, examples, rng)
         sieve += _fit_sieve(fm, examples, sieve)
+    return _assemble(corpus, catalog, snapshot, fm, sieve, len(corpus.visits) if examples else 0)
+
+
+def _assemble(
+    corpus: Corpus, catalog: Catalog, snapshot: Snapshot, fm: Machine, sieve: Floats, learned_from: int
+) -> Model:
     # Check-ins come as one undated total, which would show training the future. They only vouch for the unreviewed.
     reviews = np.bincount(corpus.visits["place"].to_numpy().astype(np.int64), minlength=len(catalog))
     bonus = (0.2 * np.log1p(catalog.checkins) / (1 + reviews)).astype(np.float32)
@@ -82,7 +100,8 @@ def fit_model(
         by_appeal=np.argsort(-appeal, kind="stable"),
         now=int(catalog.last_days.max()),
         uses_friends=len(corpus.friendships) > 0,
-        notes=_notes(corpus, catalog, learned=examples is not None),
+        learned_from=learned_from,
+        notes=_notes(corpus, catalog, learned=learned_from > 0),
     )
 
 

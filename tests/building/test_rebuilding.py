@@ -97,7 +97,7 @@ def test_a_build_keeps_writes_made_meanwhile_and_refuses_a_second(spare_town, pe
     )
     summary = build(pers.settings, pers.graph, Options(), progress)
     assert not progress.actions and "already running" in refusals[0]
-    assert summary.analysed == 3 and "CNN" not in summary.seconds
+    assert summary.analysed == 3 and not {"CNN", "Ranking model"} & set(summary.seconds)
     answer = pers.recommend(listed["user"])
     assert answer.build == summary.build and listed["place"] not in [item.place_id for item in answer.items]
     assert not pers.query("MATCH ()-[k:KNOWN_FOR {quote_review: $id}]->() RETURN k", id=quoted)
@@ -113,7 +113,7 @@ def test_a_build_keeps_writes_made_meanwhile_and_refuses_a_second(spare_town, pe
 
 def test_a_build_killed_at_any_stage_leaves_the_last_serving_and_the_next_clears_up(spare_town, pers):
     before, served = lists(pers), pers.recommend("u1").build
-    stages = ["Reading the graph", "Analysing texts", "Profiles", "Ranking model", "Aspect edges", "Clusters"]
+    stages = ["Reading the graph", "Analysing texts", "Profiles", "Ranking features", "Aspect edges", "Clusters"]
     for stage in [*stages, "Lists and explanations"]:
         killed = subprocess.run([sys.executable, KILLED_BUILD, stage], env=spare_town.environment, check=False)
         assert killed.returncode == -signal.SIGKILL
