@@ -170,10 +170,11 @@ class Found(Place):
 
 
 class Taste(Struct):
-    """`mentions` reviews by a user speak of the aspect: `weight` of all their mentions, `lift` times the usual."""
+    """How many of a user's reviews mention and praise an aspect: `weight` of all mentions, `lift` times the usual."""
 
     aspect: str
     mentions: int
+    praise: int
     weight: float
     lift: float
 

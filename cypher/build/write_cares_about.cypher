@@ -2,4 +2,4 @@ UNWIND $rows AS row
 MATCH (user:User {id: row[0]})
 UNWIND row[1] AS taste
 MATCH (aspect:Aspect {name: taste[0]})
-CREATE (user)-[:CARES_ABOUT {build: $build, mentions: taste[1], weight: taste[2], lift: taste[3]}]->(aspect)
+CREATE (user)-[:CARES_ABOUT {build: $build, mentions: taste[1], praise: taste[2], weight: taste[3], lift: taste[4]}]->(aspect)

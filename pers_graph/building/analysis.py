@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from pers_graph.explain.tallies import columns_of
 from pers_graph.graph.connection import Graph, Runner
 from pers_graph.graph.opinions import ANALYSIS_COLUMNS, Opinions, read_texts, write_analysis
 from pers_graph.progress import Advance
@@ -59,7 +60,7 @@ def analyse_all(graph: Graph, opinions: Opinions, read: Read, reader_id: str, ad
 
 @dataclass(frozen=True)
 class Numbered:
-    """Opinions with places and users as numbers. `mentions` is the table that explain/weighing.py describes."""
+    """Opinions with places and users as numbers. `mentions` is the table that explain/tallies.py describes."""
 
     place_ids: Sequence[str]
     user_ids: pl.Series
@@ -89,8 +90,7 @@ class Numbered:
         """The ranker's view, in which tips are not visits."""
         is_visit = ~self.reviews["is_tip"].to_numpy()
         polarity = np.full((self.reviews.height, len(aspects)), np.nan, np.float32)
-        column = self.mentions["aspect"].replace_strict(aspects, range(len(aspects)), return_dtype=pl.Int32)
-        polarity[self.mentions["row"].to_numpy(), column.cast(pl.Int32).to_numpy()] = self.mentions[
+        polarity[self.mentions["row"].to_numpy(), columns_of(self.mentions, aspects)] = self.mentions[
             "polarity"
         ].to_numpy()
         visits = self.reviews.filter(is_visit).select("user", "place", "day", "stars")

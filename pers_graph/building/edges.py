@@ -40,7 +40,7 @@ def known_for_rows(runner: Runner, claims: pl.DataFrame, opinions: Numbered) -> 
 
 
 def write_tastes(runner: Runner, build: str, tastes: pl.DataFrame, user_ids: pl.Series) -> None:
-    rows = tastes.select(user_ids.gather(tastes["user"]), "aspect", "mentions", "weight", "lift").iter_rows()
+    rows = tastes.select(user_ids.gather(tastes["user"]), "aspect", "mentions", "praise", "weight", "lift").iter_rows()
     users = ((user, [row[1:] for row in own]) for user, own in groupby(rows, lambda row: row[0]))
     for batch in batches(users):
         runner.write("build/write_cares_about", build=build, rows=batch)

@@ -21,9 +21,9 @@ from pers_graph.building.stored_lists import store_lists
 from pers_graph.building.switch import clear_others, switch_to
 from pers_graph.building.workers import Workers, workers_at
 from pers_graph.errors import BadInput, Unavailable
+from pers_graph.explain.forecast import fit_norms
 from pers_graph.explain.norms import Linking
 from pers_graph.explain.profiles import Profiler, Profiles
-from pers_graph.explain.weighing import fit_norms
 from pers_graph.graph import schema
 from pers_graph.graph.algorithms import BUILD_PROJECTIONS, GdsScorer
 from pers_graph.graph.builds import BuildRecord, read_record

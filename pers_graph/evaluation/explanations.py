@@ -13,12 +13,12 @@ from rapidfuzz.distance import Levenshtein
 from pers_graph.evaluation.report import Table
 from pers_graph.evaluation.trials import FULL, Trial
 from pers_graph.explain.cards import Card, Evidence
+from pers_graph.explain.forecast import fit_norms
 from pers_graph.explain.graphs import Grouping, Scorer, list_graph
 from pers_graph.explain.methods import METHODS
 from pers_graph.explain.norms import Linking, Norms
 from pers_graph.explain.profiles import Profiler
-from pers_graph.explain.reasons import ranked_reasons
-from pers_graph.explain.weighing import fit_norms
+from pers_graph.explain.reasons import Chooser
 from pers_graph.ranking.data import Filters, Ranked
 from pers_graph.results import Taste
 from pers_graph.text.aspects import Aspect
@@ -94,7 +94,7 @@ class _Outcomes:
 
 
 def explanation_tables(trial: Trial, mentions: pl.DataFrame, aspects: Sequence[Aspect], scorer: Scorer) -> list[Table]:
-    """`mentions` is the table that explain/weighing.py describes, with `visit`: the review's row in the corpus."""
+    """`mentions` is the table that explain/tallies.py describes, with `visit`: the review's row in the corpus."""
     held_out = pl.Series(trial.split.later[mentions["visit"].to_numpy()])
     known, outcomes = _Known.of(trial, mentions.filter(~held_out), aspects), _Outcomes(trial, mentions.filter(held_out))
     return [_reasons_table(trial, known, outcomes, scorer), _lists_table(trial, known, scorer)]
@@ -103,10 +103,11 @@ def explanation_tables(trial: Trial, mentions: pl.DataFrame, aspects: Sequence[A
 def _reasons_table(trial: Trial, known: _Known, outcomes: _Outcomes, scorer: Scorer) -> Table:
     users, lists = trial.split.users.tolist(), trial.lists[FULL]
     shown = [(user, place) for user, ranked in zip(users, lists, strict=True) for place in ranked.places.tolist()]
+    choosers = {user: Chooser(known.tastes[user], known.norms) for user in users}
     leads = [
         (user, place, reasons[0].aspect)
         for user, place in shown
-        if (reasons := ranked_reasons(known.cards[place], known.tastes[user], known.norms))
+        if (reasons := choosers[user].reasons(known.cards[place]))
     ]
     rows = [["Each place's own reason", "-", len(leads) / max(len(shown), 1), *outcomes.judge(leads), "-", "-"]]
     for linking, graph in GRAPHS.items():

@@ -13,6 +13,7 @@ class Evidence(Struct, gc=False):
     negative: int
     score: float
     lift: float
+    pull: float  # the log odds that a happy visitor of usual tastes praises it clearly
     praised: bool
     stands_out: bool
     faulted: bool

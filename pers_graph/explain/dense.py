@@ -1,6 +1,7 @@
 """PERS-Dense (Baral and Li 2017): a user and places joined on shared shingles, which are sets of aspects."""
 
 from collections.abc import Sequence
+from itertools import product
 
 from pers_graph.explain.graphs import Grouping, ListGraph, Scorer, Shingle, best_first
 from pers_graph.explain.reasons import Tastes
@@ -30,17 +31,26 @@ def dense_groups(graphs: Sequence[ListGraph], scorer: Scorer) -> list[list[Group
 
 
 def _join(user: Shingled, places: list[Shingled]) -> list[Grouping]:
-    """A shorter shingle is shared with any that holds it. Someone with no known tastes shares them all."""
-    holders: dict[Shingle, dict[int, float]] = {}
+    """A group's density is the sum, over its places, of their similarity to the shingle times the user's."""
+    holders: dict[Shingle, list[float]] = {}
     for place, shingles in enumerate(places):
-        for shingle, similarity in shingles:
-            holders.setdefault(shingle, {})[place] = similarity
-    groups, density = [], []
-    for shingle, members in sorted(holders.items()):
-        own = set(shingle)
-        shared = [similarity for theirs, similarity in user if own <= set(theirs) or own >= set(theirs)]
-        if shared or not user:
-            similarities = [members.get(place, 0.0) for place in range(len(places))]
-            groups.append(Grouping(shingle, best_first(list(members), similarities)))
-            density.append(max(shared, default=1.0) * sum(similarities))
+        for shingle, strength in _shared(user, shingles).items():
+            holders.setdefault(shingle, [0.0] * len(places))[place] = strength
+    groups = [
+        Grouping(shingle, best_first([place for place, strength in enumerate(strengths) if strength], strengths))
+        for shingle, strengths in sorted(holders.items())
+    ]
+    density = [sum(holders[group.aspects]) for group in groups]
     return [groups[index] for index in best_first(range(len(groups)), density)] if groups else []
+
+
+def _shared(user: Shingled, place: Shingled) -> dict[Shingle, float]:
+    """The shingles that both hold or, failing that, the longest parts of them. A user with none shares them all."""
+    if not user:
+        return dict(place)
+    shared: dict[Shingle, float] = {}
+    for (mine, to_me), (theirs, to_them) in product(user, place):
+        if common := tuple(aspect for aspect in theirs if aspect in mine):
+            shared[common] = max(shared.get(common, 0), to_me * to_them)
+    longest = max(map(len, shared), default=0)
+    return {shingle: strength for shingle, strength in shared.items() if len(shingle) == longest}

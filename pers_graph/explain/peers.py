@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
+
+from pers_graph.explain.norms import Array
+from pers_graph.explain.tallies import columns_of
 
 NEARBY_KM = 10
 EARTH_KM = 6378.14  # as Neo4j's point.distance has it, so that a query can recompute any comparison
@@ -17,14 +19,10 @@ RAREST_IN_CATEGORY = 1 / 3  # of the usual share of mentions; below it the aspec
 BLOCK = 256
 ANY_CATEGORY = -1
 
-Array = NDArray[Any]
-
 
 def _grid(rows: pl.DataFrame, value: pl.Expr, places: int, aspects: Sequence[str]) -> Array:
     grid = np.full((places, len(aspects)), np.nan)
-    column = pl.col("aspect").replace_strict(aspects, range(len(aspects)), return_dtype=pl.Int32)
-    place, aspect, values = rows.select("place", column, value.cast(pl.Float64).alias("value"))
-    grid[place.to_numpy(), aspect.to_numpy()] = values.to_numpy()
+    grid[rows["place"].to_numpy(), columns_of(rows, aspects)] = rows.select(value).to_series().to_numpy()
     return grid
 
 
@@ -99,7 +97,7 @@ class Peers:
                 waiting[block[row], aspect] = False
         known = weighed["place"].to_numpy() < count
         place = np.where(known, weighed["place"].to_numpy(), 0)
-        aspect = np.array([aspects.index(name) for name in weighed["aspect"]], np.int64)
+        aspect = columns_of(weighed, aspects)
         category, peers, beaten = found[:, place, aspect] * known
         names = pl.Series([*self.categories.tolist(), None], dtype=pl.String)
         scope = np.where(np.isnan(self.points[place, 0]), "city", f"{NEARBY_KM} km")

@@ -7,7 +7,7 @@ from pers_graph.explain import wording
 from pers_graph.explain.cards import Card
 from pers_graph.explain.graphs import Grouping
 from pers_graph.explain.norms import Norms
-from pers_graph.explain.reasons import Tastes, caveat, ranked_reasons
+from pers_graph.explain.reasons import Chooser, Tastes
 from pers_graph.results import Because, Group, Item
 
 
@@ -33,7 +33,8 @@ def present(
     for aspects, places in groupings:
         for place in places:
             grouped_under[place].update(aspects)
-    items = [_item(entry, aspects, tastes, norms, lead) for entry, aspects in zip(entries, grouped_under, strict=True)]
+    chooser = Chooser(tastes, norms)
+    items = [_item(entry, aspects, chooser, lead) for entry, aspects in zip(entries, grouped_under, strict=True)]
     rest = [place for place, aspects in enumerate(grouped_under) if not aspects]
     groups = [
         Group(
@@ -47,12 +48,12 @@ def present(
     return items, groups
 
 
-def _item(entry: Entry, grouped_under: set[str], tastes: Tastes, norms: Norms, lead: str | None) -> Item:
+def _item(entry: Entry, grouped_under: set[str], chooser: Chooser, lead: str | None) -> Item:
     item = bare_item(entry)
     item.because = entry.because
-    if fault := caveat(entry.card, tastes):
+    if fault := chooser.caveat(entry.card):
         item.caveat = fault.as_reason()
-    if reasons := ranked_reasons(entry.card, tastes, norms):
+    if reasons := chooser.reasons(entry.card):
         best = next((each for each in reasons if each.aspect == lead), reasons[0]) if lead else reasons[0]
         item.aspect, item.reason, item.positive, item.negative = best.aspect, best.reason, best.positive, best.negative
         item.quote, item.comparison = best.quoted(), best.comparison()

@@ -1,6 +1,9 @@
 """Picks, for one person, which of a place's claims to lead with and which to warn of."""
 
+import math
 from collections.abc import Mapping, Sequence
+
+import numpy as np
 
 from pers_graph.explain.cards import Card, Evidence
 from pers_graph.explain.norms import Norms
@@ -8,40 +11,48 @@ from pers_graph.results import Taste
 
 Tastes = Mapping[str, Taste]
 
-PLACE_POWER, USER_POWER = 1.5, 1.5
-SURPRISE = 1.2
-STATED_LIFT = 3.0  # for an aspect that someone says they care about
+SURPRISE = 1.09  # above 1, a reason that is less often true of any place wins a close call
+STATED_LIFT = 3.0
 FEWEST_MENTIONS_TO_CARE = 2
 
 
+class StatedTaste(Taste):
+    """One that the person named, rather than showed in reviews."""
+
+
 def stated_tastes(aspects: Sequence[str]) -> dict[str, Taste]:
-    return {name: Taste(name, FEWEST_MENTIONS_TO_CARE, 1 / len(aspects), STATED_LIFT) for name in aspects}
+    return {name: StatedTaste(name, FEWEST_MENTIONS_TO_CARE, 0, 1 / len(aspects), STATED_LIFT) for name in aspects}
 
 
-def ranked_reasons(card: Card, tastes: Tastes, norms: Norms) -> list[Evidence]:
-    """The place's praised aspects, best reason first.
+class Chooser:
+    def __init__(self, tastes: Tastes, norms: Norms) -> None:
+        self._tastes, self._norms = tastes, norms.aspects
+        counts = [(taste.mentions, taste.praise) if (taste := tastes.get(name)) else (0, 0) for name in norms.aspects]
+        leanings = norms.user_weights @ norms.log_lifts(np.array(counts).T)
+        self._leanings: dict[str, float] = dict(zip(norms.aspects, leanings.tolist(), strict=True))
 
-    A good reason is one that this person is likely to praise here, and would not praise just anywhere. So the
-    usual odds of praise are scaled by the place's and the person's lift, and the usual rate is subtracted.
-    """
+    def reasons(self, card: Card) -> list[Evidence]:
+        """The place's praised aspects, best reason first.
 
-    def worth(evidence: Evidence) -> tuple[float, str]:
-        usual = norms.aspects[evidence.aspect].praise_rate
-        taste = tastes.get(evidence.aspect)
-        odds = usual / (1 - usual) * evidence.lift**PLACE_POWER * (taste.lift if taste else 1) ** USER_POWER
-        return SURPRISE * usual - odds / (1 + odds), evidence.aspect
+        A good reason is one that this person is likely to praise here, and would not praise just anywhere: the
+        forecast chance, less the usual chance. An aspect that they named comes before any other.
+        """
+        return sorted((evidence for evidence in card.evidence if evidence.praised), key=self._order)
 
-    return sorted((evidence for evidence in card.evidence if evidence.praised), key=worth)
+    def caveat(self, card: Card) -> Evidence | None:
+        """A fault in something that the person speaks of at least as much as is usual."""
+        faults = [
+            (taste.weight, evidence.aspect, evidence)
+            for evidence in card.evidence
+            if evidence.faulted
+            and (taste := self._tastes.get(evidence.aspect))
+            and taste.mentions >= FEWEST_MENTIONS_TO_CARE
+            and taste.lift >= 1
+        ]
+        return max(faults)[2] if faults else None
 
-
-def caveat(card: Card, tastes: Tastes) -> Evidence | None:
-    """A fault in something that the person speaks of at least as much as is usual."""
-    faults = [
-        (taste.weight, evidence.aspect, evidence)
-        for evidence in card.evidence
-        if evidence.faulted
-        and (taste := tastes.get(evidence.aspect))
-        and taste.mentions >= FEWEST_MENTIONS_TO_CARE
-        and taste.lift >= 1
-    ]
-    return max(faults)[2] if faults else None
+    def _order(self, evidence: Evidence) -> tuple[bool, float, str]:
+        aspect = evidence.aspect
+        chance = 1 / (1 + math.exp(-evidence.pull - self._leanings[aspect]))
+        stated = isinstance(self._tastes.get(aspect), StatedTaste)
+        return not stated, SURPRISE * self._norms[aspect].usual_chance - chance, aspect

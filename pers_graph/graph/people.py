@@ -11,7 +11,7 @@ from pers_graph.ranking.data import LIKED_STARS
 from pers_graph.results import Taste
 
 FRIENDS_LIKES_READ = 1000
-TasteRow = tuple[str, int, float, float]
+TasteRow = tuple[str, int, int, float, float]
 
 
 class Person(msgspec.Struct, array_like=True):

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
+from msgspec.structs import astuple
 
 from pers_graph.errors import BadInput
 from pers_graph.explain.reasons import Tastes, stated_tastes
@@ -115,7 +116,7 @@ class Recommending(Service):
 def _pooled_tastes(members: Sequence[Subject]) -> Tastes:
     pooled = {}
     for aspect in {aspect for member in members for aspect in member.tastes}:
-        own = [member.tastes.get(aspect, Taste(aspect, 0, 0, 1)) for member in members]
-        weight, lift = (sum(values) / len(own) for values in ([t.weight for t in own], [t.lift for t in own]))
-        pooled[aspect] = Taste(aspect, sum(taste.mentions for taste in own), weight, lift)
+        own = [member.tastes.get(aspect, Taste(aspect, 0, 0, 0, 1)) for member in members]
+        mentions, praise, weight, lift = map(sum, zip(*(astuple(taste)[1:] for taste in own), strict=True))
+        pooled[aspect] = Taste(aspect, mentions, praise, weight / len(own), lift / len(own))
     return pooled

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pers_graph.explain.cards import Card
-from pers_graph.explain.reasons import caveat, ranked_reasons
+from pers_graph.explain.reasons import Chooser
 from pers_graph.graph.people import read_cards
 from pers_graph.ranking.data import Account, Filters
 from pers_graph.results import Because, Verdict
@@ -43,7 +43,8 @@ class Verdicts(Recommending):
             summary = f"Recommended: number {rank} on this user's list."
         else:
             summary = f"Not recommended: {obstacle or f'it ranks {rank}, below the first {DEFAULT_LENGTH}'}."
-        fault = caveat(card, subject.tastes)
+        chooser = Chooser(subject.tastes, model.norms)
+        fault = chooser.caveat(card)
         return Verdict(
             user_id,
             model.id,
@@ -54,7 +55,7 @@ class Verdicts(Recommending):
             score=account.score if account else None,
             contributions=account.contributions if account else {},
             because=[Because(place, cards[place].name) for place in liked if place in cards],
-            reasons=[evidence.as_reason() for evidence in ranked_reasons(card, subject.tastes, model.norms)],
+            reasons=[evidence.as_reason() for evidence in chooser.reasons(card)],
             caveat=fault.as_reason() if fault else None,
         )
 

@@ -22,7 +22,7 @@ def random_graphs(count):
     for _ in range(count):
         size, density = dice.randint(1, 20), dice.choice([0.1, 0.3, 0.8])
         links = {a: {p: dice.randint(1, 90) for p in range(size) if dice.random() < density} for a in ASPECTS}
-        tastes = {a: Taste(a, 2, 0.2, dice.uniform(0.5, 2)) for a in dice.sample(ASPECTS, dice.randint(0, 7))}
+        tastes = {a: Taste(a, 2, 1, 0.2, dice.uniform(0.5, 2)) for a in dice.sample(ASPECTS, dice.randint(0, 7))}
         categories = [dice.sample("abcdef", dice.randint(0, 2)) for _ in range(size)]
         graphs.append(ListGraph({a: places for a, places in links.items() if places}, categories, tastes))
     return graphs
@@ -108,6 +108,6 @@ def test_a_core_orders_its_places_by_authority_then_leaves_the_graph(scorer):
 
 
 def test_dense_keeps_only_shingles_that_the_user_shares(graph):
-    tastes = {a: Taste(a, 3, 0.5, 1.5) for a in ("food", "price")}
+    tastes = {a: Taste(a, 3, 1, 0.5, 1.5) for a in ("food", "price")}
     found = METHODS["dense"]([plain({"food": [0, 1], "pet": [2], "price": [1]}, 3, tastes)], CypherScorer(graph))[0]
     assert {group.aspects: group.places for group in found} == {("food",): [0], ("food", "price"): [1]}

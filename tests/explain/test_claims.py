@@ -6,10 +6,12 @@ import pytest
 
 from pers_graph.explain import wording
 from pers_graph.explain.cards import Card, Evidence
+from pers_graph.explain.forecast import fit_norms
 from pers_graph.explain.profiles import Profiler
-from pers_graph.explain.reasons import caveat, ranked_reasons, stated_tastes
-from pers_graph.explain.weighing import choose_quotes, fit_norms
+from pers_graph.explain.reasons import Chooser, stated_tastes
+from pers_graph.explain.weighing import choose_quotes
 from pers_graph.graph.corpus import PLACE_COLUMNS
+from pers_graph.results import Taste
 from pers_graph.text.aspects import load_aspects
 
 ASPECTS = load_aspects()
@@ -31,7 +33,7 @@ def table(rows):
         start=0,
         end=9,
         quotable=0.5,
-    )
+    ).with_columns(row=pl.col("review").rank("dense"))
 
 
 def catalog(*places):
@@ -112,14 +114,35 @@ def test_a_quote_agrees_with_its_claim_and_never_comes_from_a_tip():
 
 def test_the_reason_and_the_caveat_follow_the_persons_tastes():
     norms = claims_of(street(3), usual_talk(range(3)) + said(0, "ambience", 12))[0].norms
-    evidence = [Evidence(aspect, 9, 1, 0.5, 1.2, True, True, False) for aspect in ("ambience", "price")]
-    evidence.append(Evidence("service", 2, 9, -0.5, 0.4, False, False, True))
+    evidence = [Evidence(aspect, 9, 1, 0.5, 1.2, -1.0, True, True, False) for aspect in ("ambience", "price")]
+    evidence.append(Evidence("service", 2, 9, -0.5, 0.4, 0.0, False, False, True))
     card = Card("p", None, None, None, None, None, [], None, None, True, evidence)
     for aspect in ("ambience", "price"):
-        assert ranked_reasons(card, stated_tastes([aspect]), norms)[0].aspect == aspect
-    assert "service" not in [each.aspect for each in ranked_reasons(card, stated_tastes(["service"]), norms)]
-    assert caveat(card, stated_tastes(["service"])).aspect == "service"
-    assert caveat(card, stated_tastes(["price"])) is None
+        assert Chooser(stated_tastes([aspect]), norms).reasons(card)[0].aspect == aspect
+    assert "service" not in [each.aspect for each in Chooser(stated_tastes(["service"]), norms).reasons(card)]
+    assert Chooser(stated_tastes(["service"]), norms).caveat(card).aspect == "service"
+    assert Chooser(stated_tastes(["price"]), norms).caveat(card) is None
+
+
+def test_the_forecast_learns_that_people_praise_what_they_and_others_did():
+    dice, rows = np.random.default_rng(0), []
+    pair = ("ambience", "price")
+    for number in range(4000):
+        place, user = int(dice.integers(40)), int(dice.integers(100))
+        leaning = pair[(place if dice.random() < 0.5 else user) % 2]
+        rows += [(number, place, user, aspect) for aspect in ("food", leaning)]
+    mentions = table([(*row[1:], 0.9) for row in rows]).with_columns(row=pl.Series([row[0] for row in rows]))
+    norms = fit_norms(mentions, ASPECTS, "standout")
+    claims = Profiler.fit(catalog(*street(40)), mentions, norms)[1].claims
+
+    def lead(place, tastes):
+        pulls = claims.filter(place=place)["aspect", "pull"].rows()
+        evidence = [Evidence(aspect, 9, 0, 0, 1, pull, True, True, False) for aspect, pull in pulls]
+        return Chooser(tastes, norms).reasons(Card("p", *[None] * 5, [], None, None, True, evidence))[0].aspect
+
+    assert [lead(place, {}) for place in (0, 1)] == list(pair)
+    devoted = {aspect: Taste(aspect, 200, 200, 0.5, 2) for aspect in ("food", "price")}
+    assert lead(0, devoted) == "price"
 
 
 @pytest.mark.parametrize(

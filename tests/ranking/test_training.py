@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 import torch
 
+from pers_graph.progress import Progress
 from pers_graph.ranking import machine
 from pers_graph.ranking.cataloguing import make_catalog
 from pers_graph.ranking.data import Filters, History
@@ -13,6 +14,7 @@ from pers_graph.ranking.fitting import Learner, plain_field, with_ramps
 from pers_graph.ranking.histories import histories
 from pers_graph.ranking.ranker import Ranker
 from pers_graph.ranking.timeline import Log, last_day
+from pers_graph.ranking.training import train_ranker
 from tests.ranking.world import TODAY, in_city, make_corpus, train, visited
 
 
@@ -161,3 +163,15 @@ def test_check_ins_order_places_that_nobody_has_reviewed(corpus):
     )
     unreviewed = train(replace(corpus, places=places, visits=corpus.visits.clear(), polarity=corpus.polarity[:0]))
     assert lists(unreviewed, [History()]) == [[1, 3, 0, 2]]
+
+
+def test_weights_are_kept_only_while_the_data_has_barely_changed(corpus, ranker):
+    def after_losing(share):
+        kept = np.random.default_rng(0).random(len(corpus.visits)) >= share
+        fewer = replace(corpus, visits=corpus.visits.filter(kept), polarity=corpus.polarity[kept])
+        return train_ranker(fewer, seed=0, progress=Progress(), last=ranker).model
+
+    barely = after_losing(0.02)
+    assert barely.machine is ranker.model.machine
+    assert not np.array_equal(barely.snapshot.traits, ranker.model.snapshot.traits)
+    assert after_losing(0.2).machine is not ranker.model.machine
