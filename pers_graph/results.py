@@ -56,7 +56,7 @@ class Place(Struct):
 
 
 class Item(Place):
-    """A recommended place. `aspect` is null where the reviews are too few to support any claim."""
+    """A recommended place. `aspect` is null for an all-rounder, and `reason` too where the reviews support no claim."""
 
     rank: int
     score: float

@@ -1,4 +1,4 @@
-WITH $build AS build
+WITH CASE WHEN $evidence THEN $build END AS build
 WITH COLLECT {
   UNWIND $ids AS id
   MATCH (place:Place {id: id}) WHERE place.source IS NOT NULL

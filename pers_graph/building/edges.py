@@ -4,11 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 from typing import Any, TypeVar
 
+import msgspec
 import polars as pl
 
 from pers_graph.building.analysis import Numbered
+from pers_graph.explain.cards import Evidence
 from pers_graph.explain.dense import cluster_id
-from pers_graph.explain.graphs import Shingle
+from pers_graph.explain.graphs import Shingle, is_linked
+from pers_graph.explain.norms import Norms
 from pers_graph.explain.profiles import Profiler, Profiles
 from pers_graph.explain.weighing import choose_quotes
 from pers_graph.graph.algorithms import CypherScorer
@@ -37,6 +40,21 @@ def known_for_rows(runner: Runner, claims: pl.DataFrame, opinions: Numbered) -> 
             place, review, start, end = (row.pop(name) for name in ("place", "review", "start", "end"))
             quote = next(texts)[start:end] if review is not None else ""
             yield opinions.place_ids[place], row | {"quote": quote or None, "quote_review": review if quote else None}
+
+
+def write_known_for(
+    runner: Runner, build: str, claims: pl.DataFrame, opinions: Numbered, norms: Norms
+) -> Iterator[int]:
+    """With each place's summary: the edges that a list can use, as one JSON text. Yields counts of edges."""
+
+    def row(place: str, own: list[dict[str, Any]]) -> tuple[str, list[dict[str, Any]], str]:
+        used = [each for each in map(Evidence.of, own) if each.reason or is_linked(each, norms.linking)]
+        return place, own, msgspec.json.encode(used).decode()
+
+    by_place = groupby(known_for_rows(runner, claims, opinions), lambda pair: pair[0])
+    for batch in batches((row(place, [claim for _, claim in own]) for place, own in by_place), ROWS_A_WRITE // 5):
+        runner.write("build/write_known_for", build=build, rows=batch)
+        yield sum(len(own) for _, own, _ in batch)
 
 
 def write_tastes(runner: Runner, build: str, tastes: pl.DataFrame, user_ids: pl.Series) -> None:

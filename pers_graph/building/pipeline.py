@@ -164,9 +164,8 @@ class _Build:
                 {"name": name, "terms": terms.filter(aspect=name).select("term", "count").rows()} for name in self.names
             ]
             graph.write("build/write_aspects", build=self.id, aspects=found)
-            for rows in edges.batches(edges.known_for_rows(graph, profiles.claims, opinions)):
-                graph.write("build/write_known_for", build=self.id, rows=rows)
-                advance(len(rows))
+            for written in edges.write_known_for(graph, self.id, profiles.claims, opinions, profiler.norms):
+                advance(written)
             for tastes in profiles.tastes.iter_slices(100_000):
                 edges.write_tastes(graph, self.id, tastes, opinions.user_ids)
                 advance(tastes.height)

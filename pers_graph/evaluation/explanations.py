@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Self
 
-import msgspec
 import numpy as np
 import polars as pl
 from rapidfuzz.distance import Levenshtein
@@ -48,9 +47,7 @@ class _Known:
             for place, categories in places.select("id", "categories").iter_rows()
         ]
         for row in profiles.claims.iter_rows(named=True):
-            cards[row["place"]].evidence.append(
-                msgspec.convert({k: v for k, v in row.items() if v is not None}, Evidence)
-            )
+            cards[row["place"]].evidence.append(Evidence.of(row))
         tastes: dict[int, dict[str, Taste]] = {user: {} for user in trial.split.users.tolist()}
         for user, *taste in profiles.tastes.filter(pl.col("user").is_in(list(tastes))).iter_rows():
             tastes[user][taste[0]] = Taste(*taste)
@@ -105,9 +102,9 @@ def _reasons_table(trial: Trial, known: _Known, outcomes: _Outcomes, scorer: Sco
     shown = [(user, place) for user, ranked in zip(users, lists, strict=True) for place in ranked.places.tolist()]
     choosers = {user: Chooser(known.tastes[user], known.norms) for user in users}
     leads = [
-        (user, place, reasons[0].aspect)
+        (user, place, lead.aspect)
         for user, place in shown
-        if (reasons := choosers[user].reasons(known.cards[place]))
+        if (lead := choosers[user].lead(choosers[user].reasons(known.cards[place])))
     ]
     rows = [["Each place's own reason", "-", len(leads) / max(len(shown), 1), *outcomes.judge(leads), "-", "-"]]
     for linking, graph in GRAPHS.items():

@@ -1,11 +1,14 @@
 """What is known of a place when its list is explained."""
 
-from msgspec import Struct
+from collections.abc import Mapping
+from typing import Any, Self
+
+from msgspec import Struct, convert
 
 from pers_graph.results import Comparison, Place, PlaceAspect, Quote, Reason
 
 
-class Evidence(Struct, gc=False):
+class Evidence(Struct, gc=False, omit_defaults=True):
     """The properties of a KNOWN_FOR edge."""
 
     aspect: str
@@ -26,6 +29,10 @@ class Evidence(Struct, gc=False):
     beaten: int = 0
     percentile: int = 0
     revised: bool = False  # by a write since the build
+
+    @classmethod
+    def of(cls, claim: Mapping[str, Any]) -> Self:
+        return convert({name: value for name, value in claim.items() if value is not None}, cls)
 
     def quoted(self) -> Quote | None:
         return Quote(self.quote_review, self.quote) if self.quote_review and self.quote else None

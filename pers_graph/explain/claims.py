@@ -7,7 +7,7 @@ from pers_graph.explain.norms import Norms
 from pers_graph.explain.peers import Peers
 
 FEWEST_ADMIRERS, FEWEST_CRITICS = 2, 3
-PRAISE_PER_FAULT, STANDOUT_PRAISE_PER_FAULT = 1.2, 2
+PRAISE_PER_FAULT, STANDOUT_PRAISE_PER_FAULT = 1.5, 2
 SMALLEST_SHARE = 0.015  # of a place's praise or faults: three stray mentions in a thousand claim nothing
 STANDOUT_LIFT, STANDOUT_PERCENTILE = 1.1, 75
 

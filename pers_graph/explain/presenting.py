@@ -10,6 +10,8 @@ from pers_graph.explain.norms import Norms
 from pers_graph.explain.reasons import Chooser, Tastes
 from pers_graph.results import Because, Group, Item
 
+MOST_STRENGTHS = 3
+
 
 class Entry(NamedTuple):
     """One ranked place."""
@@ -53,9 +55,13 @@ def _item(entry: Entry, grouped_under: set[str], chooser: Chooser, lead: str | N
     item.because = entry.because
     if fault := chooser.caveat(entry.card):
         item.caveat = fault.as_reason()
-    if reasons := chooser.reasons(entry.card):
-        best = next((each for each in reasons if each.aspect == lead), reasons[0]) if lead else reasons[0]
+    reasons = chooser.reasons(entry.card)
+    best = next((each for each in reasons if each.aspect == lead), None) or chooser.lead(reasons)
+    if best:
         item.aspect, item.reason, item.positive, item.negative = best.aspect, best.reason, best.positive, best.negative
         item.quote, item.comparison = best.quoted(), best.comparison()
-        item.other_reasons = [each.as_reason() for each in reasons if each is not best and each.aspect in grouped_under]
+    elif reasons:
+        strengths = sorted(reasons, key=lambda each: (each.negative - each.positive, each.aspect))[:MOST_STRENGTHS]
+        item.reason, item.quote = wording.all_round([each.aspect for each in strengths]), strengths[0].quoted()
+    item.other_reasons = [each.as_reason() for each in reasons if each is not best and each.aspect in grouped_under]
     return item

@@ -11,7 +11,9 @@ from pers_graph.results import Taste
 
 Tastes = Mapping[str, Taste]
 
-SURPRISE = 1.09  # above 1, a reason that is less often true of any place wins a close call
+SURPRISE = 1.1  # above 1, a reason that is less often true of any place wins a close call
+LEAST_OVER_USUAL, LEAST_WORTH = 0.95, -0.035
+_STATED, _TELLING, _DULL = range(3)
 STATED_LIFT = 3.0
 FEWEST_MENTIONS_TO_CARE = 2
 
@@ -37,7 +39,12 @@ class Chooser:
         A good reason is one that this person is likely to praise here, and would not praise just anywhere: the
         forecast chance, less the usual chance. An aspect that they named comes before any other.
         """
-        return sorted((evidence for evidence in card.evidence if evidence.praised), key=self._order)
+        praised = [evidence for evidence in card.evidence if evidence.praised]
+        return sorted(praised, key=self._order) if len(praised) > 1 else praised
+
+    def lead(self, reasons: Sequence[Evidence]) -> Evidence | None:
+        """The first of `reasons`, unless there are several and none says more of this place than of any other."""
+        return reasons[0] if len(reasons) == 1 or (reasons and self._order(reasons[0])[0] != _DULL) else None
 
     def caveat(self, card: Card) -> Evidence | None:
         """A fault in something that the person speaks of at least as much as is usual."""
@@ -51,8 +58,10 @@ class Chooser:
         ]
         return max(faults)[2] if faults else None
 
-    def _order(self, evidence: Evidence) -> tuple[bool, float, str]:
-        aspect = evidence.aspect
+    def _order(self, evidence: Evidence) -> tuple[int, float, str]:
+        aspect, usual = evidence.aspect, self._norms[evidence.aspect].usual_chance
         chance = 1 / (1 + math.exp(-evidence.pull - self._leanings[aspect]))
-        stated = isinstance(self._tastes.get(aspect), StatedTaste)
-        return not stated, SURPRISE * self._norms[aspect].usual_chance - chance, aspect
+        worth = chance - SURPRISE * usual
+        if isinstance(self._tastes.get(aspect), StatedTaste):
+            return _STATED, -worth, aspect
+        return _TELLING if chance >= LEAST_OVER_USUAL * usual and worth >= LEAST_WORTH else _DULL, -worth, aspect

@@ -27,9 +27,9 @@ def _places_of(category: str | None) -> str:
 
 def reason(aspect: Aspect, claim: Mapping[str, Any]) -> str | None:
     """The sentence for a row of claims, or None where the evidence supports none."""
-    views = claim["positive"] + claim["negative"]
     if claim["faulted"]:
-        return f"{claim['negative']} of {views} reviews with a view fault {aspect.complaint}"
+        tally = f"{claim['negative']} reviews fault {aspect.complaint}"
+        return tally + (f", against {claim['positive']} in favour" if claim["positive"] else "")
     if not claim["praised"]:
         return None
     if (claim["percentile"] or 0) < WORTH_COMPARING:
@@ -37,12 +37,20 @@ def reason(aspect: Aspect, claim: Mapping[str, Any]) -> str | None:
         return f"{aspect.label}: {tally}" + (f", against {claim['negative']}" if claim["negative"] else "")
     others = f"{_places_of(claim['peer_category'])} {'in town' if claim['peer_scope'] == 'city' else 'nearby'}"
     if claim["beaten"] == claim["peers"]:
-        return f"{aspect.label}: the best of {claim['peers'] + 1} {others}"
+        return f"{aspect.label}: the best of {claim['peers'] + 1:,} {others}"
     return f"{aspect.label}: better than {claim['percentile']}% of {others}"
 
 
 def group_label(aspects: Sequence[Aspect]) -> str:
     if len(aspects) < 2:
         return aspects[0].label if aspects else OTHERS
-    *first, last = (aspect.name.replace("_", " ") for aspect in aspects)
-    return f"Praised for {', '.join(first)} and {last}"
+    return f"Praised for {_listed([aspect.name for aspect in aspects])}"
+
+
+def all_round(aspects: Sequence[str]) -> str:
+    return f"An all-rounder, praised for {_listed(aspects)}"
+
+
+def _listed(aspects: Sequence[str]) -> str:
+    *first, last = (aspect.replace("_", " ") for aspect in aspects)
+    return f"{', '.join(first)} and {last}"

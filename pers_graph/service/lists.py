@@ -136,7 +136,8 @@ class Lister:
         places = {place for result in results for part in (result.places, result.because) for place in part.tolist()}
         ids = [self.model.place_ids[place] for place in places if place >= 0]
         if missing := [place for place in ids if place not in self._cards]:
-            self._cards |= dict.fromkeys(missing) | read_cards(self.graph, self.model.id, missing)
+            evidence = self.ask.explain != "none" or self.ask.aspect is not None
+            self._cards |= dict.fromkeys(missing) | read_cards(self.graph, self.model.id, missing, evidence)
 
     def _offered(self, place_id: str) -> bool:
         card, aspect = self._cards[place_id], self.ask.aspect

@@ -7,7 +7,7 @@ import msgspec
 from neo4j.spatial import WGS84Point
 
 from pers_graph.errors import BadInput
-from pers_graph.explain.cards import Card
+from pers_graph.explain.cards import Card, Evidence
 from pers_graph.graph.people import TasteRow
 from pers_graph.results import AspectDetail, Cluster, Found, PlaceDetail, Taste, UserDetail
 from pers_graph.service.ask import Ask
@@ -24,9 +24,9 @@ class Lookups(Service):
     @consistent
     def place(self, place_id: str) -> PlaceDetail:
         for found in self.graph.read("serve/place", id=place_id):
-            card = msgspec.convert(found["card"], Card)
+            card, evidence = msgspec.convert((found["card"], found["evidence"]), tuple[Card, list[Evidence]])
             hours, attributes = (msgspec.json.decode(found[name] or "null") for name in ("hours", "attributes"))
-            by_mentions = sorted(card.evidence, key=lambda each: (-each.positive - each.negative, each.aspect))
+            by_mentions = sorted(evidence, key=lambda each: (-each.positive - each.negative, each.aspect))
             return PlaceDetail(
                 *card.fields(),
                 *(card.open, found["state"], hours, attributes, found["checkins"], found["reviews"]),

@@ -7,6 +7,7 @@ import pytest
 from pers_graph.explain import wording
 from pers_graph.explain.cards import Card, Evidence
 from pers_graph.explain.forecast import fit_norms
+from pers_graph.explain.presenting import Entry, present
 from pers_graph.explain.profiles import Profiler
 from pers_graph.explain.reasons import Chooser, stated_tastes
 from pers_graph.explain.weighing import choose_quotes
@@ -122,6 +123,20 @@ def test_the_reason_and_the_caveat_follow_the_persons_tastes():
     assert "service" not in [each.aspect for each in Chooser(stated_tastes(["service"]), norms).reasons(card)]
     assert Chooser(stated_tastes(["service"]), norms).caveat(card).aspect == "service"
     assert Chooser(stated_tastes(["price"]), norms).caveat(card) is None
+
+
+def test_a_place_with_nothing_distinctive_is_called_an_all_rounder():
+    norms = claims_of(street(3), usual_talk(range(3)))[0].norms
+
+    def item(**pulls):
+        evidence = [Evidence(aspect, 9, 1, 0, 1, pull, True, False, False, aspect) for aspect, pull in pulls.items()]
+        card = Card("p", *[None] * 5, [], None, None, True, evidence)
+        (shown,), _ = present([Entry(card, 1, 0, None, None)], [], {}, norms)
+        return shown.aspect, shown.reason
+
+    assert item(food=-5, service=-5) == (None, "An all-rounder, praised for food and service")
+    assert item(food=-5, service=5) == ("service", "service")
+    assert item(food=-5) == ("food", "food") and item() == (None, None)
 
 
 def test_the_forecast_learns_that_people_praise_what_they_and_others_did():
