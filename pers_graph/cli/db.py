@@ -14,13 +14,13 @@ if TYPE_CHECKING:
 app = typer.Typer(help="Start, stop, back up or restore the local Neo4j.", no_args_is_help=True)
 
 
-def _server() -> "LocalServer":
+def _server(holding_the_graph: bool = False) -> "LocalServer":
     from pers_graph.graph.server import LocalServer
     from pers_graph.progress import Progress
     from pers_graph.settings import read_settings
 
     settings = read_settings()
-    if settings.neo4j_uri:
+    if holding_the_graph and settings.neo4j_uri:
         raise BadInput("NEO4J_URI names your own server, which PERS does not manage. Unset it to use the local one.")
     return LocalServer(settings, Progress(shown=True))
 
@@ -59,10 +59,7 @@ def stop(form: FormatOption = Format.table) -> None:
 @app.command()
 def status(form: FormatOption = Format.table) -> None:
     """Say whether the local Neo4j runs, and where."""
-    from pers_graph.graph.server import LocalServer
-    from pers_graph.settings import read_settings
-
-    _report(LocalServer(read_settings()), form)
+    _report(_server(), form)
 
 
 @app.command()
@@ -71,7 +68,7 @@ def backup(file: Path) -> None:
     from pers_graph.graph.backup import back_up
     from pers_graph.graph.connection import reach
 
-    server = _server()
+    server = _server(holding_the_graph=True)
     with reach(server.settings, server.progress) as graph:
         back_up(graph, server, file)
     print(f"Saved {file}")
@@ -86,7 +83,7 @@ def restore(
     from pers_graph.graph import backup
     from pers_graph.graph.connection import reach
 
-    server = _server()
+    server = _server(holding_the_graph=True)
     with reach(server.settings, server.progress) as graph:
         backup.restore(graph, server, file, replace)
     print(f"Restored {file}")

@@ -30,6 +30,11 @@ def cypher(name: str) -> str:
     return re.sub(r"^ *// include (\S+)$", lambda line: cypher(line[1]), text, flags=re.MULTILINE)
 
 
+def _passing(error: Exception) -> bool:
+    """A pooled connection died with an earlier run of the server, or another transaction deleted what was being read."""
+    return not isinstance(error, exceptions.ClientError) or error.code == "Neo.ClientError.Statement.EntityNotFound"
+
+
 class Runner(Protocol):
     """A graph, or one transaction on it."""
 
@@ -100,7 +105,9 @@ class Graph:
         with self.session() as session:
             try:
                 return list(session.run(cypher(query), parameters))
-            except LOST:  # A pooled connection may have died with an earlier run of the server.
+            except (*LOST, exceptions.ClientError) as error:
+                if not _passing(error):
+                    raise
                 return list(session.run(cypher(query), parameters))
 
     def stream(self, query: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
@@ -120,8 +127,8 @@ class Graph:
                 try:
                     with session.begin_transaction() as transaction:
                         return work(Transaction(transaction))
-                except LOST:
-                    if attempt > 1:
+                except (*LOST, exceptions.ClientError) as error:
+                    if attempt > 1 or not _passing(error):
                         raise
                 except exceptions.TransientError:
                     if attempt > DEADLOCK_RETRIES:

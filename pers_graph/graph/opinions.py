@@ -70,7 +70,8 @@ def _row_batches(
     for start in range(0, len(ids), OWNERS_A_QUERY):
         owners = ids[start : start + OWNERS_A_QUERY]
         for (owned,) in runner.read(f"build/opinions_of_{of}", ids=owners, reader=reader):
-            rows += sorted(owned, key=lambda row: (row[0], row[3]))
+            whole = (row for row in owned if row[0] is not None)  # One may be deleted as it is read.
+            rows += sorted(whole, key=lambda row: (row[0], row[3]))
         if advance:
             advance(len(owners))
         if len(rows) >= ROWS_A_TABLE:

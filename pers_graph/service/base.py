@@ -5,7 +5,6 @@ from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar
 
 import msgspec
-from neo4j.exceptions import ClientError
 
 from pers_graph.errors import NotFound
 from pers_graph.graph.builds import Superseded
@@ -37,9 +36,6 @@ def consistent(method: Callable[Concatenate[S, P], R]) -> Callable[Concatenate[S
                 return method(service, *arguments, **options)
             except (Superseded, msgspec.ValidationError):
                 continue
-            except ClientError as error:
-                if error.code != "Neo.ClientError.Statement.EntityNotFound":
-                    raise
         return method(service, *arguments, **options)
 
     return retrying
