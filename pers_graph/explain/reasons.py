@@ -12,7 +12,7 @@ from pers_graph.results import Taste
 Tastes = Mapping[str, Taste]
 
 SURPRISE = 1.1  # above 1, a reason that is less often true of any place wins a close call
-LEAST_OVER_USUAL, LEAST_WORTH = 0.95, -0.035
+LEAST_OVER_USUAL, LEAST_WORTH = 0.9, -0.035
 _STATED, _TELLING, _DULL = range(3)
 STATED_LIFT = 3.0
 FEWEST_MENTIONS_TO_CARE = 2

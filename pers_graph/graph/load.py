@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import nullcontext
 from functools import partial
 from itertools import islice
 from typing import Any, Literal, TypeVar
@@ -11,12 +12,14 @@ import polars as pl
 from neo4j.exceptions import ConstraintError
 
 from pers_graph.errors import Conflict
+from pers_graph.graph import schema
 from pers_graph.graph.connection import Graph, Transaction
 from pers_graph.graph.erased import erased_key
 from pers_graph.progress import Advance, Progress
 from pers_graph.tables import Chunks, Table, Tables
 
 TRANSACTION_ROWS = 10_000
+MANY_REVIEWS = 100_000
 ERASED = "erased on request, or by an erased user"
 
 T = TypeVar("T")
@@ -85,7 +88,7 @@ class BoltWriter:
     def foreign_ids(self, table: Table, chunks: Chunks) -> Iterator[pl.DataFrame]:
         """The ids in `chunks` that another source has in the graph, with that source."""
         stored = 0
-        for rows in _evenly(chunks) if self._graph.read("load/counts")[0][table] else ():
+        for rows in _evenly(chunks) if self._count(table) else ():
             found = _stored(self._graph, table, rows)
             stored += found.height
             if (foreign := found.filter(pl.col("source") != self._source)).height:
@@ -99,10 +102,15 @@ class BoltWriter:
             chunks: Chunks = getattr(tables, table)
             if not len(chunks):
                 continue
-            with progress.stage(f"Writing {table}", len(chunks)) as advance:
+            first_big = table is Table.reviews and len(chunks) >= MANY_REVIEWS and not self._count(table)
+            unindexed = schema.without_date_index(self._graph) if first_big else nullcontext()
+            with progress.stage(f"Writing {table}", len(chunks)) as advance, unindexed:
                 # Only one thread writes, so a load never deadlocks with itself.
                 one_behind(partial(self._run, table), self._transactions(table, chunks, advance))
         return +self._skipped
+
+    def _count(self, kind: str) -> int:
+        return int(self._graph.read("load/counts")[0][kind])
 
     def _transactions(self, table: Table, chunks: Chunks, advance: Advance) -> Iterator[tuple[int, Statements]]:
         for rows in _evenly(chunks):
@@ -123,7 +131,7 @@ class BoltWriter:
         }
 
     def _without_erased(self, rows: pl.DataFrame, kind: Literal["user", "review"]) -> pl.DataFrame:
-        if self._graph.read("load/counts")[0]["erased"] != len(self._erased):
+        if self._count("erased") != len(self._erased):
             self._erased = {record[0] for record in self._graph.stream("load/erased_keys")}
         if not self._erased:
             return rows

@@ -1,12 +1,15 @@
 """Ownership of a database: the marker node, its format version, and the constraints and indexes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from pers_graph.errors import Conflict, Unavailable
 
 if TYPE_CHECKING:
-    from pers_graph.graph.connection import Graph
+    from pers_graph.graph.connection import Graph, Runner
 
 FORMAT = 1
 
@@ -27,12 +30,24 @@ def claim(graph: "Graph") -> None:
 
 def create(graph: "Graph") -> None:
     """Create whatever is missing of the constraints, the indexes and the marker."""
-    names = sorted(
-        file.name.removesuffix(".cypher") for file in (files("pers_graph.cypher") / "schema/rules").iterdir()
-    )
-    graph.transaction(lambda transaction: [transaction.write(f"schema/rules/{name}") for name in names])
-    graph.read("schema/await_indexes")
+    # A constraint is ready when its transaction ends. The other indexes fill in the background.
+    for kind in ("constraints", "indexes"):
+        graph.transaction(partial(_run_all, f"schema/{kind}"))
     graph.write("schema/mark", format=FORMAT)
+
+
+@contextmanager
+def without_date_index(graph: "Graph") -> Iterator[None]:
+    """For a first big load: the index is made faster from the finished store than a review at a time."""
+    graph.write("schema/unmark_indexed")
+    graph.write("schema/drop_date_index")
+    yield
+    create(graph)
+
+
+def _run_all(folder: str, transaction: "Runner") -> None:
+    for name in sorted(file.name for file in (files("pers_graph.cypher") / folder).iterdir()):
+        transaction.write(f"{folder}/{name.removesuffix('.cypher')}")
 
 
 def require_gds(graph: "Graph") -> None:

@@ -27,6 +27,8 @@ JAVA_OPTIONS = (
     *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")),
     "-XX:MaxRAMPercentage=20",
     "-XX:+UseParallelGC",
+    "-XX:InitialRAMPercentage=8",
+    *("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"),  # Every jar is pinned by its checksum.
     "-Dfile.encoding=UTF-8",
 )
 

@@ -1,0 +1,1 @@
+DROP INDEX pers_review_date IF EXISTS
