@@ -46,9 +46,19 @@ class Evidence(Struct, gc=False, omit_defaults=True):
         return Reason(self.aspect, self.reason or "", self.positive, self.negative, self.quoted(), self.comparison())
 
     def as_detail(self) -> PlaceAspect:
-        counts, flags = (self.positive, self.negative), (self.praised, self.stands_out, self.faulted)
-        proof = (self.reason, self.quoted(), self.comparison())
-        return PlaceAspect(self.aspect, *counts, self.score, self.lift, *flags, *proof)
+        return PlaceAspect(
+            self.aspect,
+            self.positive,
+            self.negative,
+            self.score,
+            self.lift,
+            self.praised,
+            self.stands_out,
+            self.faulted,
+            self.reason,
+            self.quoted(),
+            self.comparison(),
+        )
 
 
 class Card(Struct, array_like=True, gc=False):

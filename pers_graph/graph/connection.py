@@ -31,7 +31,7 @@ def cypher(name: str) -> str:
 
 
 def _passing(error: Exception) -> bool:
-    """A pooled connection died with an earlier run of the server, or another transaction deleted what was being read."""
+    """A pooled connection died with an earlier run of the server, or what was being read was deleted meanwhile."""
     return not isinstance(error, exceptions.ClientError) or error.code == "Neo.ClientError.Statement.EntityNotFound"
 
 

@@ -28,7 +28,7 @@ class Recommending(Service):
     """Each method's `options` are the fields of `Ask`."""
 
     @consistent
-    def recommend(self, user_id: str, **options: Any) -> Recommendations:
+    def recommend(self, /, user_id: str, **options: Any) -> Recommendations:
         ask = Ask(**options)
         return (ask.within_stored_list and self._stored(user_id, ask)) or self._live([user_id], ask)[0]
 
@@ -44,7 +44,7 @@ class Recommending(Service):
                 yield from answers
 
     @consistent
-    def recommend_new(self, likes: Sequence[str] = (), cares: Sequence[str] = (), **options: Any) -> Recommendations:
+    def recommend_new(self, /, likes: Sequence[str] = (), cares: Sequence[str] = (), **options: Any) -> Recommendations:
         """For someone unknown, from any of: places they like, aspects they care about, and `lat` and `lon`."""
         ask, model = Ask(**options), self.models.served(self.graph)
         require_aspects(model, cares)
@@ -54,14 +54,14 @@ class Recommending(Service):
         return Lister(self.graph, model, ask).lists([Subject(None, history, stated_tastes(cares))])[0]
 
     @consistent
-    def recommend_group(self, user_ids: Sequence[str], **options: Any) -> Recommendations:
+    def recommend_group(self, /, user_ids: Sequence[str], **options: Any) -> Recommendations:
         """One list for people who go together."""
         if not 1 <= len(user_ids) <= LARGEST_GROUP:
             raise BadInput(f"A group has from 1 to {LARGEST_GROUP} users.")
         return self._group(user_ids, Ask(**options))
 
     @consistent
-    def recommend_cluster(self, cluster_id: str, **options: Any) -> Recommendations:
+    def recommend_cluster(self, /, cluster_id: str, **options: Any) -> Recommendations:
         """One list for a cluster's most typical users, with reasons from its aspects."""
         ask = Ask(**options)
         for aspects, members in self.graph.read("serve/cluster_members", id=cluster_id, limit=LARGEST_GROUP):
@@ -71,7 +71,7 @@ class Recommending(Service):
         raise unknown("cluster", cluster_id)
 
     @consistent
-    def similar(self, place_id: str, **options: Any) -> Recommendations:
+    def similar(self, /, place_id: str, **options: Any) -> Recommendations:
         ask, model = Ask(**options), self.models.served(self.graph)
         self._require_places(model, [place_id])
         lister = Lister(self.graph, model, ask)
