@@ -12,6 +12,7 @@ from pers_graph.explain.norms import Array
 from pers_graph.explain.tallies import columns_of
 
 NEARBY_KM = 10
+NEARBY = f"{NEARBY_KM} km"
 EARTH_KM = 6378.14  # as Neo4j's point.distance has it, so that a query can recompute any comparison
 FEWEST_PEERS = 20
 FEWEST_REVIEWERS = 5  # who must have a view of the aspect before a place is compared, or compared with
@@ -38,6 +39,7 @@ class Peers:
     relevant: Array  # [places, aspects]; false where the aspect is foreign to all of a place's categories
     points: Array  # [places, 3] on the unit sphere; NaN without coordinates
     towns: Array  # [places]: a number for each source and city, which stands in for missing coordinates
+    in_town: Array  # [places]; false where the city is unknown too, so that the peers are all of the source's
     categories: Array  # [categories] names, rarest first
     members: Array  # [memberships] of places, by category
     starts: Array  # [categories + 1] into members
@@ -66,6 +68,7 @@ class Peers:
             relevant=relevant,
             points=np.column_stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)]),
             towns=places.select(pl.struct("source", "city").rank("dense")).to_series().to_numpy(),
+            in_town=places["city"].is_not_null().to_numpy(),
             categories=np.array(by_category["name"].to_list(), dtype=str),
             members=np.concatenate([np.empty(0, np.int64), *groups]),
             starts=np.cumsum([0, *by_category["size"]]),
@@ -100,7 +103,7 @@ class Peers:
         aspect = columns_of(weighed, aspects)
         category, peers, beaten = found[:, place, aspect] * known
         names = pl.Series([*self.categories.tolist(), None], dtype=pl.String)
-        scope = np.where(np.isnan(self.points[place, 0]), "city", f"{NEARBY_KM} km")
+        scope = np.where(np.isnan(self.points[place, 0]), np.where(self.in_town[place], "city", "source"), NEARBY)
         comparison = pl.DataFrame(
             {"peer_category": names.gather(category), "peer_scope": scope, "peers": peers, "beaten": beaten}
         ).with_columns(percentile=100 * pl.col("beaten") // pl.col("peers").clip(1))

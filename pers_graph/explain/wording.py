@@ -7,6 +7,7 @@ from typing import Any
 from pers_graph.text.aspects import Aspect
 
 OTHERS = "Others"
+WHERE = {"city": "in town", "source": "listed"}
 WORTH_COMPARING = 60  # below this percentile the counts say more
 # Plural categories name either the places ("Bars") or what is had there ("Burgers").
 GOODS = re.compile(
@@ -35,7 +36,7 @@ def reason(aspect: Aspect, claim: Mapping[str, Any]) -> str | None:
     if (claim["percentile"] or 0) < WORTH_COMPARING:
         tally = f"{claim['positive']} reviews say so"
         return f"{aspect.label}: {tally}" + (f", against {claim['negative']}" if claim["negative"] else "")
-    others = f"{_places_of(claim['peer_category'])} {'in town' if claim['peer_scope'] == 'city' else 'nearby'}"
+    others = f"{_places_of(claim['peer_category'])} {WHERE.get(claim['peer_scope'], 'nearby')}"
     if claim["beaten"] == claim["peers"]:
         return f"{aspect.label}: the best of {claim['peers'] + 1:,} {others}"
     return f"{aspect.label}: better than {claim['percentile']}% of {others}"

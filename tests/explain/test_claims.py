@@ -67,10 +67,11 @@ def test_the_comparison_uses_the_most_specific_category_with_twenty_others_nearb
     assert (thai["peer_category"], thai["peers"], thai["beaten"]) == ("Restaurants", 40, 40)
 
 
-def test_places_without_coordinates_are_compared_within_their_city():
-    places = street(25, lat=None, lon=None) + street(25, lat=None, lon=None, city="Elsewhere")
+@pytest.mark.parametrize(("city", "where"), [("Town", "in town"), (None, "listed")])
+def test_places_without_coordinates_are_compared_within_their_city(city, where):
+    places = street(25, lat=None, lon=None, city=city) + street(25, lat=None, lon=None, city="Elsewhere")
     claim = claims_of(places, usual_talk(range(50)) + said(0, "price", 20))[1][0, "price"]
-    assert claim["reason"] == "Popular for its prices: the best of 25 places in town"
+    assert claim["reason"] == f"Popular for its prices: the best of 25 places {where}"
 
 
 @pytest.mark.parametrize("thin", [said(30, "price", 1), said(30, "price", 40, user=7)], ids=["mention", "reviewer"])
