@@ -1,5 +1,7 @@
 """`pers aspects`, `pers clusters` and `pers export`: what a build found."""
 
+from contextlib import closing
+
 import typer
 
 from pers_graph.cli.output import Format, FormatOption, print_rows
@@ -37,5 +39,6 @@ def place_aspects(form: FormatOption = Format.csv) -> None:
     from pers_graph import Pers
     from pers_graph.service.lookups import PLACE_ASPECT_COLUMNS
 
-    with Pers.open() as pers:
-        print_rows(PLACE_ASPECT_COLUMNS, pers.place_aspects(), form)
+    # Closed before the connection is, also when the reader of a pipe stops early.
+    with Pers.open() as pers, closing(pers.place_aspects()) as rows:
+        print_rows(PLACE_ASPECT_COLUMNS, rows, form)

@@ -1,6 +1,6 @@
 """Places, users, aspects and clusters by id or by search."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from typing import Any
 
 import msgspec
@@ -107,7 +107,7 @@ class Lookups(Service):
             found[row][aspect] = round(polarity, 3)
         return found
 
-    def place_aspects(self) -> Iterator[dict[str, Any]]:
+    def place_aspects(self) -> Generator[dict[str, Any], None, None]:
         """A row for each KNOWN_FOR edge, with the keys of PLACE_ASPECT_COLUMNS."""
         self.models.served(self.graph)
-        return map(dict, self.graph.stream("serve/place_aspects"))
+        return (dict(record) for record in self.graph.stream("serve/place_aspects"))
