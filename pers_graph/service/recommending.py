@@ -1,8 +1,6 @@
 """Lists for users, strangers, groups and clusters, and places like a given one."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from typing import Any
 
@@ -35,13 +33,8 @@ class Recommending(Service):
     def recommend_many(self, user_ids: Iterable[str], **options: Any) -> Iterator[Recommendations]:
         """A list for each user, in order, made in batches."""
         ask, remaining = Ask(**options), iter(user_ids)
-        batches = iter(lambda: list(islice(remaining, USERS_A_BATCH)), [])
-        with ThreadPoolExecutor(2) as pool:  # One batch is in Python while the other is in Neo4j.
-            pending = deque(pool.submit(self._live, batch, ask) for batch in islice(batches, 2))
-            while pending:
-                answers = pending.popleft().result()
-                pending.extend(pool.submit(self._live, batch, ask) for batch in islice(batches, 1))
-                yield from answers
+        while batch := list(islice(remaining, USERS_A_BATCH)):
+            yield from self._live(batch, ask)
 
     @consistent
     def recommend_new(self, /, likes: Sequence[str] = (), cares: Sequence[str] = (), **options: Any) -> Recommendations:
