@@ -142,5 +142,6 @@ class BoltWriter:
         count, statements = work
         for query, rows in statements.items():
             count -= write_in_turn(self._graph, query, rows=rows, source=self._source) if rows else 0
+            rows.clear()  # The driver's reference cycles would hold them until Python's next full collection.
         reason = "a user is erased, or both are another source's" if table is Table.friendships else ERASED
         self._skipped[table, reason] += count
