@@ -102,7 +102,7 @@ def main() -> None:
             from pers_graph.loaders.town import write_town
 
             sizes = {"places": count // 46, "users": count * 2 // 7, "cities": 11, "sentences": 13, "friends": 7}
-            write_town(Path(folder), reviews=count, **sizes)
+            write_town(Path(folder), reviews=count, long_tails=True, **sizes)
         seconds = {loader: measure(loader, options.dump or Path(folder)) for loader in options.only}
     if plain := seconds.pop("plain", None):
         for loader, taken in seconds.items():

@@ -3,7 +3,7 @@
     python benchmarks/scale.py DUMP                     a folder with a Yelp dump's JSON files
     python benchmarks/scale.py --town 2700000           a made-up dump of several cities, in Yelp's proportions
 
-Prints the seconds of each step and build stage, and the most memory that Python held.
+Prints the seconds of each step and build stage, with peak memory and the size on disk.
 """
 
 import argparse
@@ -15,8 +15,11 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pers_graph.graph.server import free_port
+import psutil
+
+from pers_graph.graph.server import LocalServer, free_port
 from pers_graph.loaders.town import write_town
+from pers_graph.settings import Settings
 
 REVIEWS_A_PLACE, REVIEWS_A_USER = 45, 3.5
 
@@ -30,14 +33,20 @@ def step(name: str, *arguments: object) -> str:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{name} failed:\n{output}")
-    memory = f", {usage.ru_maxrss >> 10:,} MiB" if arguments[0] == "build" else ""  # A load's would count Java's too.
-    print(f"{name}: {time.perf_counter() - start:.1f} s{memory}", flush=True)
+    # The peak is the largest process's, which in a first load may be Neo4j's importer.
+    print(f"{name}: {time.perf_counter() - start:.1f} s, {usage.ru_maxrss >> 10:,} MiB", flush=True)
     return output
 
 
 def build(name: str) -> None:
-    for stage, seconds in json.loads(step(name, "build", "--format", "json"))["seconds"].items():
-        print(f"  {stage:<24}{seconds:>8.1f}", flush=True)
+    summary = json.loads(step(name, "build", "--format", "json"))
+    for stage, seconds in summary["seconds"].items():
+        print(f"  {stage:<24}{seconds:>8.1f}")
+    settings = Settings()
+    server = psutil.Process(LocalServer(settings).running().pid).memory_info().rss
+    disk = sum(path.stat().st_size for path in settings.home.rglob("*") if path.is_file() and not path.is_symlink())
+    print(f"  {summary['analysed']:,} texts analysed, {summary['stored_lists']:,} lists stored")
+    print(f"  Neo4j holds {server >> 20:,} MiB, and the home {disk >> 20:,} MiB of disk", flush=True)
 
 
 def write_more_reviews(dump: Path, folder: Path) -> None:
@@ -68,7 +77,7 @@ def main() -> None:
         dump = options.dump or scratch / "dump"
         if count := options.town:
             sizes = {"places": count // REVIEWS_A_PLACE, "users": int(count / REVIEWS_A_USER), "cities": options.cities}
-            write_town(dump, reviews=count, sentences=10, largest_share=options.largest_share, **sizes)
+            write_town(dump, reviews=count, sentences=13, largest_share=options.largest_share, long_tails=True, **sizes)
         try:
             step("start", "db", "start")
             step("load", "load", "yelp", dump)

@@ -1,2 +1,3 @@
-MATCH (user:User) WHERE user.source IS NOT NULL AND EXISTS { (user)-[:FRIEND_OF]->() }
-RETURN user.id, [(user)-[:FRIEND_OF]->(friend) | friend.id]
+UNWIND range(0, size($ids) - 1) AS i
+MATCH (user:User {id: $ids[i]})-[:FRIEND_OF]->(friend) WHERE user.source IS NOT NULL
+RETURN collect(i), collect(coalesce(friend.id, ''))

@@ -10,7 +10,7 @@ from pers_graph.errors import BadInput
 
 from .visits import CHUNK, moments, visits
 from .wording import ASPECTS, CATEGORIES, KINDS, WORDING, words
-from .world import DAYS, Array, People, Places, invent_world
+from .world import DAYS, EVEN, LONG_TAILED, Array, People, Places, invent_world
 
 
 def write_town(
@@ -24,21 +24,24 @@ def write_town(
     sentences: int = 4,
     largest_share: float | None = None,
     friends: int = 6,
+    long_tails: bool = False,
 ) -> None:
     """Write business, user, review, tip and checkin files; the same arguments give the same bytes.
 
-    `sentences` is the mean length of a review (10 gives about Yelp's), `largest_share` the first city's share
-    of places and people, and `friends` the mean length of a person's list of friends.
+    `sentences` is the mean length of a review (13 gives about Yelp's), `largest_share` the first city's share
+    of places and people, and `friends` the mean length of a person's list of friends. With `long_tails`, as on a
+    real site, most people write once and most places get a few reviews, while some have thousands.
     """
     if min(places, users) < cities or min(reviews, cities, sentences) < 1:
         raise BadInput("A town needs a city, a review and a sentence, and a place and a user for each city.")
-    sites, people = invent_world(seed, places, users, cities, largest_share)
+    sites, people = invent_world(seed, places, users, cities, largest_share, LONG_TAILED if long_tails else EVEN)
+    least = int(long_tails and reviews >= users)
     rng = np.random.default_rng([seed, 3])
     folder.mkdir(parents=True, exist_ok=True)
     star_counts = np.zeros((places, 5), dtype=int)
 
     def review_records() -> Iterator[pl.DataFrame]:
-        for number, chunk in enumerate(visits(rng, sites, people, reviews, sentences)):
+        for number, chunk in enumerate(visits(rng, sites, people, reviews, sentences, least)):
             np.add.at(star_counts, (chunk["place"].to_numpy(), chunk["stars"].cast(int).to_numpy() - 1), 1)
             review_id = _id("r", pl.int_range(pl.len()) + number * CHUNK)
             yield chunk.select(review_id.alias("review_id"), *_WHO_AND_WHERE, "stars", "text", "date")

@@ -14,11 +14,14 @@ CONSIDERED = 8  # places that a person weighs up for one outing
 
 
 def visits(
-    rng: np.random.Generator, places: Places, people: People, count: int, sentences: int
+    rng: np.random.Generator, places: Places, people: People, count: int, sentences: int, least: int = 0
 ) -> Iterator[pl.DataFrame]:
-    """`count` visits in chunks, with columns user, place (row numbers), stars, date and text."""
+    """`count` visits in chunks, with columns user, place (row numbers), stars, date and text.
+
+    Each person makes at least `least`.
+    """
     phrasebook = Phrasebook()
-    each = rng.multinomial(count, people.activity / people.activity.sum())
+    each = least + rng.multinomial(count - least * len(people.city), people.activity / people.activity.sum())
     visitors = np.repeat(np.arange(len(each)), each)
     for start in range(0, count, CHUNK):
         user = visitors[start : start + CHUNK]

@@ -17,6 +17,19 @@ TALK = np.array([[kind["talk"][aspect] for aspect in ASPECTS] for kind in KINDS]
 
 
 @dataclass(frozen=True)
+class Skew:
+    """How unevenly reviews fall on places and people: the spreads of two log-normal distributions."""
+
+    popularity: float
+    activity: float
+    most_activity: float  # times the median
+
+
+EVEN = Skew(0.7, 1, 7)  # A small town needs every place and person to be well known.
+LONG_TAILED = Skew(1.45, 1.9, 8000)
+
+
+@dataclass(frozen=True)
 class Places:
     """One row a place, in order of city."""
 
@@ -41,14 +54,16 @@ class People:
     activity: Array
 
 
-def invent_world(seed: int, places: int, users: int, cities: int, largest_share: float | None) -> tuple[Places, People]:
+def invent_world(
+    seed: int, places: int, users: int, cities: int, largest_share: float | None, skew: Skew = EVEN
+) -> tuple[Places, People]:
     shares = 1 / np.arange(1, cities + 1) ** 0.5
     if largest_share is not None and cities > 1:
         shares = np.r_[largest_share, np.full(cities - 1, (1 - largest_share) / (cities - 1))]
     centres = np.random.default_rng([seed, 0]).normal(0, 2.5, (cities, NEIGHBOURHOODS, 2))
     return (
-        _places(np.random.default_rng([seed, 1]), _apportion(places, shares), centres),
-        _people(np.random.default_rng([seed, 2]), _apportion(users, shares), centres),
+        _places(np.random.default_rng([seed, 1]), _apportion(places, shares), centres, skew),
+        _people(np.random.default_rng([seed, 2]), _apportion(users, shares), centres, skew),
     )
 
 
@@ -64,7 +79,7 @@ def _category_shares() -> Array:
     return np.asarray(shares / shares.sum())
 
 
-def _places(rng: np.random.Generator, city: Array, centres: Array) -> Places:
+def _places(rng: np.random.Generator, city: Array, centres: Array, skew: Skew) -> Places:
     count = len(city)
     rows = np.arange(count)
     category = rng.permutation(_apportion(count, _category_shares()))
@@ -87,14 +102,14 @@ def _places(rng: np.random.Generator, city: Array, centres: Array) -> Places:
         category=category,
         position=centres[city, rng.integers(NEIGHBOURHOODS, size=count)] + rng.normal(0, 0.4, (count, 2)),
         quality=quality,
-        popularity=rng.lognormal(0, 0.7, count) * ((closed - opened) / DAYS) ** 0.6,
+        popularity=rng.lognormal(0, skew.popularity, count) * ((closed - opened) / DAYS) ** 0.6,
         opened=opened,
         closed=closed,
         in_chain=burgers & (np.cumsum(burgers) % 3 == 1),
     )
 
 
-def _people(rng: np.random.Generator, city: Array, centres: Array) -> People:
+def _people(rng: np.random.Generator, city: Array, centres: Array, skew: Skew) -> People:
     count = len(city)
     neighbourhood = np.sort(city * NEIGHBOURHOODS + rng.integers(NEIGHBOURHOODS, size=count)) % NEIGHBOURHOODS
     taste = rng.lognormal(-0.2, 0.3, (count, len(ASPECTS)))
@@ -104,7 +119,9 @@ def _people(rng: np.random.Generator, city: Array, centres: Array) -> People:
         home=centres[city, neighbourhood] + rng.normal(0, 0.6, (count, 2)),
         taste=taste,
         favourites=rng.choice(len(CATEGORIES), (count, 2), p=_category_shares()),
-        activity=np.sort(rng.lognormal(0, 1, count).clip(max=7))[::-1][_busy_first(rng, count)],
+        activity=np.sort(rng.lognormal(0, skew.activity, count).clip(max=skew.most_activity))[::-1][
+            _busy_first(rng, count)
+        ],
     )
 
 

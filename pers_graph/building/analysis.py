@@ -1,13 +1,14 @@
 """Runs the reader over the texts that it has not read, and gathers every mention into one table."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
 from pers_graph.explain.tallies import columns_of
+from pers_graph.graph.behind import writing_behind
 from pers_graph.graph.connection import Graph, Runner
 from pers_graph.graph.opinions import ANALYSIS_COLUMNS, Opinions, read_texts, write_analysis
 from pers_graph.progress import Advance
@@ -42,19 +43,14 @@ def analyse_all(graph: Graph, opinions: Opinions, read: Read, reader_id: str, ad
     """For a whole graph: Neo4j reads the next batch and writes the last while this one is analysed."""
     batches = list(opinions.reviews.filter("unread").iter_slices(TEXTS_A_BATCH))
     parts = [opinions.analysis]
-    written: Future[None] | None = None
-    with ThreadPoolExecutor(2) as pool:
+    with ThreadPoolExecutor(1) as pool, writing_behind(graph) as writer:
         coming = [pool.submit(read_texts, graph, batch) for batch in batches[:1]]
         for number, batch in enumerate(batches, 1):
             texts = coming.pop().result()
             coming = [pool.submit(read_texts, graph, following) for following in batches[number : number + 1]]
             parts.append(_analysed(batch, texts, read))
-            if written:
-                written.result()
-            written = pool.submit(write_analysis, graph, batch, parts[-1], reader_id)
+            write_analysis(writer, batch, parts[-1], reader_id)
             advance(batch.height)
-        if written:
-            written.result()
     return Opinions(opinions.reviews, pl.concat(parts))
 
 
@@ -82,7 +78,7 @@ class Numbered:
             user=(pl.col("user_id").rank("dense").cast(pl.Int32) - 1).fill_null(-1),
         )
         analysis = opinions.analysis.sort("row", maintain_order=True)
-        mentions = analysis.hstack(reviews.drop("row")[analysis["row"]])
+        mentions = analysis.hstack(reviews.drop("row", "review")[analysis["row"]])
         user_ids = opinions.reviews["user_id"].drop_nulls().unique().sort()
         return cls([*place_ids, *newer] if newer else place_ids, user_ids, reviews, mentions)
 

@@ -30,6 +30,7 @@ def batches(items: Iterator[T], size: int = ROWS_A_WRITE) -> Iterator[list[T]]:
 def known_for_rows(runner: Runner, claims: pl.DataFrame, opinions: Numbered) -> Iterator[tuple[str, dict[str, Any]]]:
     """A place's id and an edge's properties, with the quote cut from its review."""
     quotes = choose_quotes(opinions.mentions, claims)
+    quotes = quotes.with_columns(opinions.reviews["review"].gather(quotes["row"])).drop("row")
     for part in claims.join(quotes, on=["place", "aspect"], how="left", maintain_order="left").iter_slices(
         ROWS_A_WRITE
     ):

@@ -13,6 +13,7 @@ from typing import Literal
 import msgspec
 import numpy as np
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from pers_graph.building import edges
 from pers_graph.building.analysis import Numbered, analyse_all
@@ -20,18 +21,21 @@ from pers_graph.building.reading import reuse_reader, train_new_reader
 from pers_graph.building.stored_lists import store_lists
 from pers_graph.building.switch import clear_others, switch_to
 from pers_graph.building.workers import Workers, workers_at
+from pers_graph.bulk import seldom_collecting
 from pers_graph.errors import BadInput, Unavailable
 from pers_graph.explain.forecast import fit_norms
 from pers_graph.explain.norms import Linking
 from pers_graph.explain.profiles import Profiler, Profiles
 from pers_graph.graph import schema
 from pers_graph.graph.algorithms import BUILD_PROJECTIONS, GdsScorer
+from pers_graph.graph.behind import writing_behind
 from pers_graph.graph.builds import BuildRecord, read_record
 from pers_graph.graph.connection import Graph
 from pers_graph.graph.corpus import read_friendships, read_places
 from pers_graph.graph.lease import lease
 from pers_graph.graph.opinions import read_opinions
 from pers_graph.progress import Progress
+from pers_graph.ranking.data import Corpus
 from pers_graph.results import BuildSummary
 from pers_graph.service.model import Model, checksums
 from pers_graph.settings import Settings
@@ -39,6 +43,7 @@ from pers_graph.text.aspects import Aspect, load_aspects
 
 REGULAR_REVIEWS = 5
 SIMILAR_CLUSTERS = 3
+WRITERS = 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,7 +58,7 @@ class Options:
 
 def build(settings: Settings, graph: Graph, options: Options, progress: Progress) -> BuildSummary:
     schema.require_gds(graph)
-    with lease(graph, "build"), workers_at(options.scheduler) as workers:
+    with lease(graph, "build"), workers_at(options.scheduler) as workers, seldom_collecting():
         return _Build(settings, graph, options, workers, progress).run()
 
 
@@ -91,21 +96,23 @@ class _Build:
         self.folder.mkdir(parents=True)
         places = read_places(self.graph)
         opinions, analysed = self._read(places["id"].to_list(), texts)
-        profiler, profiles = self._profile(places, opinions)
-        notes = self._train_ranker(places, opinions)
+        self._write_edges(*self._profile(places, opinions), opinions)
+        listed = self._listed_users(opinions)
+        counts = (places.height, len(opinions.user_ids), opinions.reviews.height, analysed, len(listed))
+        with self.progress.stage("Reading friendships"):
+            corpus = opinions.corpus(places, self.names, read_friendships(self.graph, opinions.user_ids))
+        del opinions  # The largest table of a build makes way for the ranker's.
+        notes = self._train_ranker(corpus)
         model = self._model()
         self.graph.write("build/describe", id=self.id, facts=asdict(model.record))
-        self._write_edges(model, profiler, profiles, opinions)
-        listed = self._listed_users(opinions)
-        with self.progress.stage("Lists and explanations", len(listed)) as advance:
+        with self.progress.stage("Lists and explanations", len(listed)) as advance, threadpool_limits(1, "blas"):
             store_lists(self.graph, model, listed, self.workers, advance)
         with self.progress.stage("Switching"):
             switch_to(self.graph, model)
             clear_others(self.graph, self.settings.builds, self.names)
-        if rare := [name for name, norm in profiler.norms.aspects.items() if not norm.citable]:
+        if rare := [name for name, norm in model.norms.aspects.items() if not norm.citable]:
             notes = [*notes, f"Too rarely mentioned to be given as a reason: {', '.join(rare)}."]
         seconds = {stage: round(spent, 2) for stage, spent in self.progress.seconds.items()}
-        counts = (places.height, len(opinions.user_ids), opinions.reviews.height, analysed, len(listed))
         return BuildSummary(self.id, *counts, notes, seconds)
 
     def _read(self, place_ids: list[str], texts: int) -> tuple[Numbered, int]:
@@ -143,10 +150,9 @@ class _Build:
             self._seal("profiler", "lists")
         return profiler, profiles
 
-    def _train_ranker(self, places: pl.DataFrame, opinions: Numbered) -> list[str]:
+    def _train_ranker(self, corpus: Corpus) -> list[str]:
         from pers_graph.ranking.training import train_ranker
 
-        corpus = opinions.corpus(places, self.names, read_friendships(self.graph, opinions.user_ids))
         last = None
         if self.last and self.last.record.reader == self.reader_id and not self.options.retrain:
             with suppress(Unavailable):  # Lost or damaged files are what a build is run to cure.
@@ -157,21 +163,23 @@ class _Build:
         self._seal("ranker")
         return list(ranker.notes)
 
-    def _write_edges(self, model: Model, profiler: Profiler, profiles: Profiles, opinions: Numbered) -> None:
-        graph, terms = self.graph, model.reader.terms
+    def _write_edges(self, profiler: Profiler, profiles: Profiles, opinions: Numbered) -> None:
+        graph, terms = self.graph, self._model().reader.terms
         with self.progress.stage("Aspect edges", profiles.claims.height + profiles.tastes.height) as advance:
             found = [
                 {"name": name, "terms": terms.filter(aspect=name).select("term", "count").rows()} for name in self.names
             ]
             graph.write("build/write_aspects", build=self.id, aspects=found)
-            for written in edges.write_known_for(graph, self.id, profiles.claims, opinions, profiler.norms):
-                advance(written)
-            for tastes in profiles.tastes.iter_slices(100_000):
-                edges.write_tastes(graph, self.id, tastes, opinions.user_ids)
-                advance(tastes.height)
+            with writing_behind(graph, WRITERS) as writer:
+                for written in edges.write_known_for(writer, self.id, profiles.claims, opinions, profiler.norms):
+                    advance(written)
+                for tastes in profiles.tastes.iter_slices(100_000):
+                    edges.write_tastes(writer, self.id, tastes, opinions.user_ids)
+                    advance(tastes.height)
         with self.progress.stage("Clusters"):
             ids = {"places": opinions.place_ids, "users": opinions.user_ids.to_list()}
-            holders = edges.write_clusters(graph, self.id, profiler, profiles, ids)
+            with writing_behind(graph) as writer:  # Two writers might both create a cluster.
+                holders = edges.write_clusters(writer, self.id, profiler, profiles, ids)
             similar = GdsScorer(graph, BUILD_PROJECTIONS).similar_sets(list(holders.values()), SIMILAR_CLUSTERS)
             names = list(holders)
             pairs = [(names[one], names[other], similarity) for one, other, similarity in similar]

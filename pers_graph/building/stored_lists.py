@@ -2,10 +2,10 @@
 
 import threading
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from pers_graph.building.workers import Workers
+from pers_graph.bulk import in_background
 from pers_graph.explain.methods import METHODS
 from pers_graph.graph.algorithms import BUILD_PROJECTIONS, GdsScorer
 from pers_graph.graph.connection import Graph
@@ -17,6 +17,7 @@ from pers_graph.service.model import Model
 from pers_graph.service.stored import to_edges
 
 USERS_A_BATCH = 1500
+BATCHES_AT_ONCE = 3  # One is in Python while the others are in Neo4j.
 
 
 def store_lists(graph: Graph, model: Model, user_ids: Sequence[str], workers: Workers, advance: Advance) -> None:
@@ -35,8 +36,6 @@ def store_lists(graph: Graph, model: Model, user_ids: Sequence[str], workers: Wo
             graph.write("build/write_recommended", rows=rows)
         advance(len(batch))
 
-    pool = ThreadPoolExecutor(2)  # One batch is in Python while the other is in Neo4j.
-    try:
-        list(pool.map(store, (user_ids[i : i + USERS_A_BATCH] for i in range(0, len(user_ids), USERS_A_BATCH))))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    with in_background(BATCHES_AT_ONCE) as start:
+        for first in range(0, len(user_ids), USERS_A_BATCH):
+            start(partial(store, user_ids[first : first + USERS_A_BATCH]))

@@ -61,18 +61,9 @@ class Evidence(Struct, gc=False, omit_defaults=True):
         )
 
 
-class Card(Struct, array_like=True, gc=False):
+class Card(Place, array_like=True):
     """A place as cypher/serve/card.cypher returns it."""
 
-    place_id: str
-    name: str | None
-    address: str | None
-    city: str | None
-    lat: float | None
-    lon: float | None
-    categories: list[str]
-    stars: float | None
-    price: float | None
     open: bool
     evidence: list[Evidence]
 

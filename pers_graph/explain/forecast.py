@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from scipy.special import expit, logit
 
 from pers_graph.explain.norms import Array, AspectNorm, Linking, Norms
-from pers_graph.explain.tallies import praises, tally
+from pers_graph.explain.tallies import tally
 from pers_graph.text.aspects import Aspect
+from pers_graph.text.scores import praises
 
 CLEARLY = 0.3  # praise counts as clear when its sentence is at least this quotable
 MOST_REVIEWS = 100_000
@@ -40,7 +41,7 @@ def _examples(mentions: pl.DataFrame, norms: Norms) -> tuple[Array, Array]:
     names = list(norms.aspects)
     reviews = (
         mentions.select("row", "place", "user", "stars", "is_tip")
-        .unique("row")
+        .filter(pl.col("row").is_first_distinct())
         .filter(pl.col("user") >= 0, pl.len().over("user") > 1, pl.col("stars").fill_null(5) >= 4, ~pl.col("is_tip"))
         .sort("row")
     )
@@ -49,7 +50,7 @@ def _examples(mentions: pl.DataFrame, norms: Norms) -> tuple[Array, Array]:
     own = tally(theirs, "row", names)[1]
     features = [np.ones((reviews.height, 1))]
     for owner in ("place", "user"):
-        owners, counts = tally(mentions.join(reviews, on=owner, how="semi"), owner, names)
+        owners, counts = tally(mentions.select(owner, "aspect", "polarity").join(reviews, owner, "semi"), owner, names)
         # A review must not see itself among its place's and its author's mentions.
         features.append(norms.log_lifts(counts[np.searchsorted(owners, reviews[owner].to_numpy())] - own))
     return np.hstack(features), tally(theirs, "row", names, praises & (pl.col("quotable") > CLEARLY))[1][:, 1]

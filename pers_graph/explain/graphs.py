@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
-from pers_graph.explain.cards import Card, Evidence
+from pers_graph.explain.cards import Card
 from pers_graph.explain.norms import Linking
 from pers_graph.explain.reasons import Tastes
 
@@ -41,7 +41,8 @@ class Scorer(Protocol):
         """A side gives each node's weight for each aspect. Returns each node's best shingles, with similarities."""
 
 
-def is_linked(evidence: Evidence, linking: Linking) -> bool:
+def is_linked(evidence: Any, linking: Linking) -> Any:
+    """Whether the methods use a KNOWN_FOR edge. Given `pl.col` in place of an `Evidence`, the same as a filter."""
     return evidence.stands_out if linking == "standout" else evidence.positive > evidence.negative
 
 

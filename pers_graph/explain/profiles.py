@@ -8,6 +8,7 @@ import msgspec
 import polars as pl
 
 from pers_graph.explain.claims import make_claims
+from pers_graph.explain.graphs import is_linked
 from pers_graph.explain.norms import Norms
 from pers_graph.explain.peers import Peers
 from pers_graph.explain.weighing import weigh_places, weigh_users
@@ -25,7 +26,7 @@ class Profiles:
     def shingle_weights(self, norms: Norms) -> dict[str, pl.DataFrame]:
         """For "users" and "places": node, aspect and weight, as PERS-Dense takes them."""
         known = pl.col("mentions").sum().over("user") >= FEWEST_MENTIONS_TO_CLUSTER
-        linked = pl.col("stands_out") if norms.linking == "standout" else pl.col("positive") > pl.col("negative")
+        linked = is_linked(pl.col, norms.linking)
         views = pl.col("positive") + pl.col("negative")
         return {
             "users": self.tastes.filter(known).select("aspect", node="user", weight="lift"),

@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 
 from pers_graph.explain.norms import Norms
-from pers_graph.explain.tallies import columns_of, faults, praises, tally
-from pers_graph.text.scores import Usual, score_places
+from pers_graph.explain.tallies import columns_of, tally
+from pers_graph.text.scores import Usual, faults, praises, score_places
 
 LEAST_QUOTABLE = 0.05
 QUOTE_FADE_A_YEAR = 0.93
@@ -24,12 +24,12 @@ def _voices(said: pl.Expr) -> pl.Expr:
 def weigh_users(mentions: pl.DataFrame, norms: Norms) -> pl.DataFrame:
     """user, aspect, mentions, praise, weight, lift; in order of user."""
     names = list(norms.aspects)
-    users, counts = tally(mentions.filter(pl.col("user") >= 0), "user", names)
+    users, counts = tally(mentions.select("user", "aspect", "polarity").filter(pl.col("user") >= 0), "user", names)
     row, column = np.nonzero(counts[:, 0])
     return pl.DataFrame(
         {
             "user": users[row],
-            "aspect": pl.Series(names).gather(column),
+            "aspect": pl.Series(names, dtype=pl.Categorical).gather(column),
             "mentions": counts[row, 0, column],
             "praise": counts[row, 1, column],
             "weight": counts[row, 0, column] / counts[:, 0].sum(1)[row],
@@ -57,7 +57,7 @@ def weigh_places(mentions: pl.DataFrame, norms: Norms, usual: Usual) -> pl.DataF
 
 
 def choose_quotes(mentions: pl.DataFrame, claims: pl.DataFrame) -> pl.DataFrame:
-    """place, aspect, review, start, end: the best sentence for each row of `claims` that is praised or faulted.
+    """place, aspect, row, start, end: the best sentence for each row of `claims` that is praised or faulted.
 
     Praise is quoted from reviews that were happy overall where there are any, and newer reviews are preferred.
     """
@@ -70,8 +70,8 @@ def choose_quotes(mentions: pl.DataFrame, claims: pl.DataFrame) -> pl.DataFrame:
         .filter((pl.col("praised") & praises) | (pl.col("faulted") & faults))
         .with_columns(merit=pl.col("quotable") * (1 + agrees) * QUOTE_FADE_A_YEAR**years_old)
         .filter(pl.col("merit") == pl.col("merit").max().over("place", "aspect"))
-        .sort("review")
+        .sort("row")
         .unique(["place", "aspect"], keep="first")
-        .select("place", "aspect", "review", "start", "end")
+        .select("place", "aspect", "row", "start", "end")
         .collect()
     )

@@ -1,7 +1,5 @@
 """Places and friendships as tables."""
 
-from itertools import islice
-
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -13,7 +11,7 @@ PLACE_COLUMNS = pl.Schema(
     | {"lat": pl.Float64(), "lon": pl.Float64(), "open": pl.Boolean(), "checkins": pl.Int64()}
     | {"price": pl.Float64(), "categories": pl.List(pl.String())}
 )
-USERS_A_TABLE = 20_000
+USERS_A_QUERY = 20_000
 
 
 def read_places(graph: Graph) -> pl.DataFrame:
@@ -22,16 +20,12 @@ def read_places(graph: Graph) -> pl.DataFrame:
 
 
 def read_friendships(graph: Graph, user_ids: pl.Series) -> NDArray[np.int32]:
-    """[pairs, 2] of positions in `user_ids`, for the pairs who are both there."""
-    numbers = {user: number for number, user in enumerate(user_ids)}
-    records, parts = graph.stream("build/friendships"), [np.empty((0, 2), np.int32)]
-    while batch := list(islice(records, USERS_A_TABLE)):
-        pairs = [
-            (numbers[user], numbers[friend])
-            for user, friends in batch
-            if user in numbers
-            for friend in friends
-            if friend in numbers
-        ]
-        parts.append(np.array(pairs, np.int32).reshape(-1, 2))
-    return pl.DataFrame(np.concatenate(parts), ["a", "b"], orient="row").sort("a", "b").to_numpy()
+    """[pairs, 2] of positions in the sorted `user_ids`, for the pairs who are both there."""
+    parts = [pl.DataFrame(schema={"user": pl.Int32, "friend": pl.Int32})]
+    for start in range(0, len(user_ids), USERS_A_QUERY):
+        ((users, names),) = graph.read("build/friendships", ids=user_ids.slice(start, USERS_A_QUERY).to_list())
+        friends = pl.Series(names, dtype=pl.String)
+        at = user_ids.search_sorted(friends).clip(upper_bound=len(user_ids) - 1)
+        pairs = pl.DataFrame({"user": pl.Series(users, dtype=pl.Int32) + start, "friend": at.cast(pl.Int32)})
+        parts.append(pairs.filter(user_ids.gather(at) == friends))
+    return pl.concat(parts).sort("user", "friend").to_numpy()

@@ -1,39 +1,28 @@
 """Writes a load over Bolt. Each transaction leaves a sound graph, so running a killed load again finishes it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterator
 from contextlib import nullcontext
 from functools import partial
 from itertools import islice
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import polars as pl
 from neo4j.exceptions import ConstraintError
 
+from pers_graph.bulk import in_background
 from pers_graph.errors import Conflict
 from pers_graph.graph import schema
 from pers_graph.graph.connection import Graph, Transaction
 from pers_graph.graph.erased import erased_key
-from pers_graph.progress import Advance, Progress
+from pers_graph.progress import Progress
 from pers_graph.tables import Chunks, Table, Tables
 
 TRANSACTION_ROWS = 10_000
 MANY_REVIEWS = 100_000
 ERASED = "erased on request, or by an erased user"
 
-T = TypeVar("T")
 Statements = dict[str, list[dict[str, Any]]]  # The rows for each query.
-
-
-def one_behind(take: Callable[[T], None], items: Iterable[T]) -> None:
-    """Take each item, in order, in a second thread, while this one makes the next."""
-    with ThreadPoolExecutor(1) as thread:
-        pending: Future[None] = thread.submit(lambda: None)
-        for item in items:
-            pending.result()
-            pending = thread.submit(take, item)
-        pending.result()
 
 
 def _evenly(chunks: Chunks) -> Iterator[pl.DataFrame]:
@@ -104,18 +93,15 @@ class BoltWriter:
                 continue
             first_big = table is Table.reviews and len(chunks) >= MANY_REVIEWS and not self._count(table)
             unindexed = schema.without_date_index(self._graph) if first_big else nullcontext()
-            with progress.stage(f"Writing {table}", len(chunks)) as advance, unindexed:
-                # Only one thread writes, so a load never deadlocks with itself.
-                one_behind(partial(self._run, table), self._transactions(table, chunks, advance))
+            # Only one thread writes, so a load never deadlocks with itself.
+            with progress.stage(f"Writing {table}", len(chunks)) as advance, unindexed, in_background() as start:
+                for rows in _evenly(chunks):
+                    start(partial(self._run, table, rows.height, self._statements(table, rows)))
+                    advance(rows.height)
         return +self._skipped
 
     def _count(self, kind: str) -> int:
         return int(self._graph.read("load/counts")[0][kind])
-
-    def _transactions(self, table: Table, chunks: Chunks, advance: Advance) -> Iterator[tuple[int, Statements]]:
-        for rows in _evenly(chunks):
-            yield rows.height, self._statements(table, rows)
-            advance(rows.height)
 
     def _statements(self, table: Table, rows: pl.DataFrame) -> Statements:
         if table in (Table.places, Table.friendships):
@@ -137,9 +123,8 @@ class BoltWriter:
             return rows
         return rows.filter(pl.Series([erased_key(kind, node_id) not in self._erased for node_id in rows["id"]]))
 
-    def _run(self, table: Table, work: tuple[int, Statements]) -> None:
+    def _run(self, table: Table, count: int, statements: Statements) -> None:
         """Each statement returns how many rows it took. It passes over those whose user is gone."""
-        count, statements = work
         for query, rows in statements.items():
             count -= write_in_turn(self._graph, query, rows=rows, source=self._source) if rows else 0
             rows.clear()  # The driver's reference cycles would hold them until Python's next full collection.

@@ -26,7 +26,7 @@ REVIEW_COLUMNS = pl.Schema(
 ANALYSIS_COLUMNS = pl.Schema(
     {
         "row": pl.UInt32(),
-        "aspect": pl.String(),
+        "aspect": pl.Categorical(),
         "polarity": pl.Float64(),
         "mentions": pl.Int32(),
         "start": pl.Int32(),

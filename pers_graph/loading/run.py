@@ -12,6 +12,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from pers_graph.bulk import seldom_collecting
 from pers_graph.errors import BadInput, Conflict, PersError
 from pers_graph.graph import load_offline
 from pers_graph.graph.connection import Graph
@@ -28,6 +29,7 @@ SOURCE_NAME = re.compile(r"\w[\w.-]{0,63}")
 PREFIX = re.compile(r"[^\s\x00-\x1f]{0,64}")
 
 
+@seldom_collecting()
 def load(
     graph: Graph,
     source: str,

@@ -1,12 +1,13 @@
 """Reads all of a load before any of it is written, so that its order is free and a refusal changes nothing."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 import polars as pl
 
+from pers_graph.bulk import in_background
 from pers_graph.errors import BadInput
-from pers_graph.graph.load import one_behind
 from pers_graph.graph.load_numbering import Numbering
 from pers_graph.loading.rows import IDS, IdMaker, checked
 from pers_graph.loading.spool import Spool
@@ -26,7 +27,9 @@ class Staging:
 
     def stage(self, batches: Iterable[Batch], stored_users: Callable[[], Iterable[pl.Series]]) -> Tables:
         """`stored_users` gives the ids that earlier loads of this source left, who may be friends too."""
-        one_behind(self._add, batches)
+        with in_background() as start:
+            for batch in batches:
+                start(partial(self._add, batch))
         if not any(count.read for count in self._summary.counts.values()):
             notes = "".join(f"{note}\n" for note in self._summary.notes[:5])
             raise BadInput(f"{notes}Found no rows to load. Check the path and the kind of source.")

@@ -19,15 +19,20 @@ PAIRS_AT_ONCE = 4_000_000
 
 def by_regulars(log: Log, latest: int = LATEST_VISITS) -> Log:
     """The latest visits of everyone who made two or more, with users renumbered from 0."""
-    _, users, counts = np.unique(log.users, return_inverse=True, return_counts=True)
+    users = _renumbered(log.users)
+    counts = np.bincount(users)
     from_end = np.cumsum(counts)[users] - np.arange(len(log))
     kept = log.take((log.users >= 0) & (counts[users] > 1) & (from_end <= latest))
-    return replace(kept, users=np.unique(kept.users, return_inverse=True)[1])
+    return replace(kept, users=_renumbered(kept.users))
+
+
+def _renumbered(ordered: Ints) -> Ints:
+    return np.cumsum(np.diff(ordered, prepend=ordered[:1]) > 0)
 
 
 def visit_matrix(log: Log, weights: Floats, places: int) -> csr_array:
     shape = (log.users.max(initial=0) + 1, places)
-    return csr_array((weights.astype(np.float32), (log.users, log.places)), shape=shape)
+    return csr_array((weights.astype(np.float32), np.array([log.users, log.places], np.int32)), shape=shape)
 
 
 def alike_places(log: Log, places: int) -> tuple[Ints, Floats]:

@@ -9,7 +9,7 @@ from pers_graph.ranking.catalog import Catalog
 from pers_graph.ranking.data import Flags, Floats, Ints, is_liked
 from pers_graph.ranking.features import PAIR_FEATURES, Candidates, pair_features
 from pers_graph.ranking.histories import Histories
-from pers_graph.ranking.profile import make_profile
+from pers_graph.ranking.profile import count_in, make_profile
 from pers_graph.ranking.timeline import Log
 from pers_graph.ranking.traits import take_snapshot
 
@@ -119,7 +119,7 @@ def _wanted(catalog: Catalog, past: Log, later: Log, rng: np.random.Generator) -
     """A sample of (user, region, the places there that were new to the user and pleased them)."""
     count = len(catalog)
     likes = np.unique((later.users * count + later.places)[is_liked(later.stars) & (later.users >= 0)])
-    users, places = np.divmod(likes[~np.isin(likes, past.users * count + past.places)], count)
+    users, places = np.divmod(likes[count_in(np.sort(past.users * count + past.places), likes) == 0], count)
     stays = users * count + catalog.regions[places]
     order = np.argsort(stays, kind="stable")
     users, places = users[order], places[order]

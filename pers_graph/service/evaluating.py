@@ -6,6 +6,7 @@ import msgspec
 import polars as pl
 
 from pers_graph.building.analysis import Numbered
+from pers_graph.bulk import seldom_collecting
 from pers_graph.evaluation.evaluate import evaluate
 from pers_graph.evaluation.explanations import explanation_tables
 from pers_graph.evaluation.report import Protocol, Report, Table
@@ -19,6 +20,7 @@ from pers_graph.progress import Progress
 from pers_graph.text.aspects import Aspect, load_aspects
 
 
+@seldom_collecting()
 def evaluate_graph(graph: Graph, protocol: Protocol, seed: int, progress: Progress) -> Report:
     record, places = read_record(graph), read_places(graph)
     aspects = msgspec.json.decode(record.aspects, type=list[Aspect]) if record else load_aspects()

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import astuple
 
+from pers_graph.bulk import seldom_collecting
 from pers_graph.errors import BadInput
 from pers_graph.explain.reasons import Tastes, stated_tastes
 from pers_graph.graph.people import read_cards, read_people, read_stored, tastes_by_aspect
@@ -34,7 +35,9 @@ class Recommending(Service):
         """A list for each user, in order, made in batches."""
         ask, remaining = Ask(**options), iter(user_ids)
         while batch := list(islice(remaining, USERS_A_BATCH)):
-            yield from self._live(batch, ask)
+            with seldom_collecting():
+                answers = self._live(batch, ask)
+            yield from answers
 
     @consistent
     def recommend_new(self, /, likes: Sequence[str] = (), cares: Sequence[str] = (), **options: Any) -> Recommendations:

@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 import polars as pl
 from safetensors.numpy import save_file
+from threadpoolctl import threadpool_limits
 
 from pers_graph.errors import Unavailable
 from pers_graph.text.aspects import Aspect, fingerprint
@@ -146,5 +147,6 @@ def _in_parts(work: Callable[[pl.Series, int], Result], texts: Sequence[str], si
     column = pl.Series(texts, dtype=pl.String).fill_null("")
     if len(column) <= size:
         return [work(column, 0)]
-    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
+    # These threads fill the cores already, and those of BLAS would only make them wait for each other.
+    with ThreadPoolExecutor(pl.thread_pool_size()) as pool, threadpool_limits(1, user_api="blas"):
         return list(pool.map(lambda start: work(column.slice(start, size), start), range(0, len(column), size)))

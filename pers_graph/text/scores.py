@@ -7,6 +7,7 @@ CLEAR = 0.2  # a review counts as positive or negative beyond this polarity
 PRIOR_REVIEWS = 8
 _SUREST, _MOST_SENTENCES = 0.97, 9  # these bound what one review can do to a score
 
+praises, faults = pl.col("polarity") > CLEAR, pl.col("polarity") < -CLEAR
 _polarity = pl.col("polarity").cast(pl.Float64)
 # Most opinions are praise, so places differ in how warmly and at what length they are praised.
 _strength = (_SUREST * _polarity).arctanh() / 2 * pl.col("mentions").clip(1, _MOST_SENTENCES).sqrt()
@@ -31,7 +32,7 @@ def score_places(mentions: pl.DataFrame, usual: Usual) -> pl.DataFrame:
     prior = pl.col("aspect").cast(pl.String).replace_strict(usual.polarity, default=0.0, return_dtype=pl.Float64)
     return (
         mentions.group_by("place", "aspect")
-        .agg(positive=(_polarity > CLEAR).sum(), negative=(_polarity < -CLEAR).sum(), sum=_strength.sum(), n=pl.len())
+        .agg(positive=praises.sum(), negative=faults.sum(), sum=_strength.sum(), n=pl.len())
         .with_columns(score=((pl.col("sum") + PRIOR_REVIEWS * prior) / (pl.col("n") + PRIOR_REVIEWS)).tanh())
         .drop("sum", "n")
         .sort("place", "aspect")

@@ -27,6 +27,7 @@ def table(rows):
     mentions = pl.DataFrame(rows, ["place", "user", "aspect", "polarity"], orient="row")
     return mentions.with_columns(
         review=pl.format("r{}-{}", "place", pl.int_range(pl.len()).over("place", "aspect")),
+        aspect=pl.col("aspect").cast(pl.Categorical),
         is_tip=False,
         stars=4.0,
         day=100,
@@ -111,7 +112,8 @@ def test_a_quote_agrees_with_its_claim_and_never_comes_from_a_tip():
         quotable=pl.Series([0.5, 0.7, 0.9, 1, 1, 0.3, 0.6]), is_tip=pl.Series([i == 2 for i in range(7)])
     )
     claims = pl.DataFrame({"place": 0, "aspect": ["food", "price"], "praised": [True, False], "faulted": [False, True]})
-    assert choose_quotes(mentions, claims).sort("aspect")["review"].to_list() == ["r0-1", "r0-2"]
+    quotes = choose_quotes(mentions, claims.cast({"aspect": pl.Categorical})).join(mentions, ["row", "aspect"])
+    assert quotes.sort("aspect")["review"].to_list() == ["r0-1", "r0-2"]
 
 
 def test_the_reason_and_the_caveat_follow_the_persons_tastes():

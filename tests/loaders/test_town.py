@@ -38,3 +38,11 @@ def test_reviews_speak_of_the_planted_qualities(town):
     )
     assert strong[0] > 5 * strong[1]
     assert faulty[1] > 3 * faulty[0]
+
+
+def test_with_long_tails_most_write_once_and_a_few_write_hundreds(tmp_path):
+    write_town(tmp_path, reviews=35_000, places=800, users=10_000, sentences=1, long_tails=True)
+    reviews = pl.read_ndjson(tmp_path / "review.json")
+    by_user, by_place = (reviews[column].value_counts()["count"] for column in ("user_id", "business_id"))
+    assert (reviews.height, len(by_user), by_user.median()) == (35_000, 10_000, 1)
+    assert by_user.max() > 200 and by_place.max() > 10 * by_place.median()
