@@ -81,6 +81,7 @@ READS = {
     "a user": Feature(lambda pers, s: pers.user(s["id"]), "users/{id}"),
     "search by name": Feature(lambda pers, s: pers.search("grill"), "places?name=grill"),
     "search by aspect": Feature(lambda pers, s: pers.search(aspect="service"), "places?aspect=service"),
+    "search by city": Feature(lambda pers, s: pers.search(city=s["city"]), "places?city={city}"),
     "search within 2 km": Feature(
         lambda pers, s: pers.search(lat=s["lat"], lon=s["lon"], radius_km=2), "places?lat={lat}&lon={lon}&radius_km=2"
     ),

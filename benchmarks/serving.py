@@ -39,7 +39,8 @@ MATCH (user:User) WHERE EXISTS { (user)-[:RECOMMENDED]->() }
 WITH user ORDER BY reverse(user.id) LIMIT 20000
 WITH user, [(user)-[:WROTE]->()-[:REVIEWS]->(place) WHERE place.location IS NOT NULL | place][0] AS place
 WHERE place IS NOT NULL
-RETURN user.id AS id, place.id AS place, place.location.latitude AS lat, place.location.longitude AS lon
+RETURN user.id AS id, place.id AS place, place.location.latitude AS lat, place.location.longitude AS lon,
+  place.city AS city
 """
 
 

@@ -16,17 +16,19 @@ from pers_graph.service.lists import Lister, Subject
 from pers_graph.service.model import Model
 from pers_graph.service.stored import to_edges
 
-USERS_A_BATCH = 1500
+USERS_A_BATCH = 1000
 BATCHES_AT_ONCE = 3  # One is in Python while the others are in Neo4j.
 
 
 def store_lists(graph: Graph, model: Model, user_ids: Sequence[str], workers: Workers, advance: Advance) -> None:
     writing = threading.Lock()  # Two writers would deadlock on popular places.
+    ranking = threading.Lock()  # Two rankers would pass the interpreter back and forth at each small array.
 
     def store(batch: Sequence[str]) -> None:
         subjects = [Subject.of(person, model) for person in read_people(graph, batch, model.id)[1].values()]
         lister, scorer = Lister(graph, model, Ask()), GdsScorer(graph, BUILD_PROJECTIONS)
-        lists = lister.rank(subjects, partial(workers.rank, model))
+        with ranking:
+            lists = lister.rank(subjects, partial(workers.rank, model))
         groupings = {method: lister.group(subjects, lists, method, scorer) for method in METHODS}
         rows = [
             (answer.user_id, to_edges(answer, {method: groups[index] for method, groups in groupings.items()}))

@@ -1,5 +1,6 @@
 """The `pers` command. Command modules import the library inside each command, so that `--help` is quick."""
 
+import os
 import sys
 from importlib.metadata import entry_points
 
@@ -35,6 +36,8 @@ def create_app() -> typer.Typer:
 
 
 def main() -> None:
+    # By default torch's threads wait for each other so busily that training crawls beside a server.
+    os.environ.setdefault("GOMP_SPINCOUNT", "1000")
     try:
         create_app()()
     except PersError as error:

@@ -193,6 +193,7 @@ class LocalServer:
             "server.memory.pagecache.size": f"{int(psutil.virtual_memory().total * PAGE_CACHE_SHARE) >> 20}m",
             "db.shutdown_transaction_end_timeout": "1s",
             "internal.dbms.bolt.netty_server_shutdown_quiet_period": 0,
+            "db.checkpoint.interval.time": "3m",  # A build logs 600 MB a minute, which only a checkpoint frees.
             "db.tx_log.preallocate": "false",
             "db.tx_log.rotation.retention_policy": "keep_none",
             "dbms.security.procedures.unrestricted": "gds.*",

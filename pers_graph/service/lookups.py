@@ -1,6 +1,7 @@
 """Places, users, aspects and clusters by id or by search."""
 
 from collections.abc import Generator, Sequence
+from itertools import product
 from typing import Any
 
 import msgspec
@@ -18,6 +19,11 @@ PLACE_ASPECT_COLUMNS = (
     *("place_id", "aspect", "score", "positive", "negative", "lift", "stands_out", "percentile"),
     *("reason", "quote", "review_id", "name"),
 )
+
+
+def _starts(text: str) -> list[str]:
+    """Its first letters in every mix of cases, since Neo4j's indexes heed case."""
+    return sorted(set(map("".join, product(*({letter, letter.lower(), letter.upper()} for letter in text[:3])))))
 
 
 class Lookups(Service):
@@ -55,8 +61,10 @@ class Lookups(Service):
             raise BadInput("radius_km needs lat and lon.")
         if aspect is not None:
             require_aspects(self.models.served(self.graph), [aspect])
+        indexed = {"serve/search_near": radius_km, "serve/search_city": city, "serve/search_aspect": aspect}
         records = self.graph.read(
-            "serve/search" if radius_km is None else "serve/search_near",
+            next((query for query, given in indexed.items() if given is not None), "serve/search"),
+            starts=_starts(city or ""),
             point=None if lat is None or lon is None else WGS84Point((lon, lat)),
             metres=radius_km and radius_km * 1000,
             name=name,
@@ -83,7 +91,8 @@ class Lookups(Service):
     def users(self, text: str = "", n: int = 20) -> list[UserDetail]:
         """Active users whose id is `text` or whose name starts with it."""
         Ask(n=n)
-        return [self.user(user_id) for user_id, _ in self.graph.read("serve/users", text=text, n=n)]
+        found = self.graph.read("serve/users", text=text, starts=_starts(text) if text else [], n=n)
+        return [self.user(user_id) for user_id, _ in found]
 
     @consistent
     def aspects(self) -> list[AspectDetail]:

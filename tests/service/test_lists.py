@@ -158,3 +158,12 @@ def test_unknown_ids_are_named(pers):
     for call in calls:
         with pytest.raises(NotFound, match="nobody"):
             call("nobody' }) RETURN 1 //")
+
+
+def test_cities_and_names_are_found_in_any_case_and_agree_with_other_searches(pers):
+    city = pers.search()[0].city
+    assert pers.search(city=city.swapcase(), aspect="price") == pers.search(aspect="price") != []
+    assert pers.search(city=city[:-1]) == []
+    user = pers.user("u1")
+    assert user in pers.users(user.name.swapcase(), n=100) and pers.users("u1") == [user]
+    assert all(found.name.startswith(user.name) for found in pers.users(user.name.upper()))
