@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, Literal
 
 from flask import Blueprint, Response, make_response, redirect, render_template, request, url_for
@@ -11,7 +12,7 @@ from werkzeug.exceptions import Unauthorized
 from werkzeug.wrappers import Response as AnyResponse
 
 from pers_graph.errors import NotFound
-from pers_graph.results import Group, Item, Place, Recommendations
+from pers_graph.results import Found, Group, Item, Place, Recommendations
 from pers_graph.service.pers import Pers
 
 from .access import COOKIE, Access
@@ -61,6 +62,12 @@ def _render(pers: Pers, template: str, view: View, **context: Any) -> str:
     return render_template(template, view=view, aspects=aspects, colours=colours, **context)
 
 
+@lru_cache(maxsize=32)
+def _backdrop(pers: Pers, _build: str, city: str | None) -> list[Found]:
+    """Kept for a build, since finding a large city's busiest places takes longer than all the rest of the page."""
+    return pers.search(city=city, n=BACKDROP)
+
+
 def _list_page(pers: Pers, view: View) -> str:
     users = [] if view.new else pers.users(view.find.strip(), USERS_OFFERED)
     user = pers.user(view.user) if view.user and not view.new else next(iter(users), None)
@@ -73,7 +80,7 @@ def _list_page(pers: Pers, view: View) -> str:
         found = pers.search(view.find.strip() or None, n=PLACES_OFFERED)
         offered = [*map(pers.place, view.likes), *(place for place in found if place.place_id not in view.likes)]
     details = {item.place_id: pers.place(item.place_id) for item in answer.items}
-    backdrop = pers.search(city=answer.items[0].city, n=BACKDROP) if answer.items else []
+    backdrop = _backdrop(pers, answer.build, answer.items[0].city) if answer.items else []
     drawings = {"map": draw_map(answer.items, backdrop), "graph": draw_graph(answer, details)}
     return _render(
         pers,

@@ -12,6 +12,8 @@ import os
 import subprocess
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -77,7 +79,11 @@ def main() -> None:
         dump = options.dump or scratch / "dump"
         if count := options.town:
             sizes = {"places": count // REVIEWS_A_PLACE, "users": int(count / REVIEWS_A_USER), "cities": options.cities}
-            write_town(dump, reviews=count, sentences=13, largest_share=options.largest_share, long_tails=True, **sizes)
+            shape = {"sentences": 13, "largest_share": options.largest_share, "long_tails": True}
+            with ProcessPoolExecutor(
+                1, get_context("spawn")
+            ) as apart:  # Each step's peak would start at this process's size.
+                apart.submit(write_town, dump, reviews=count, **sizes, **shape).result()
         try:
             step("start", "db", "start")
             step("load", "load", "yelp", dump)

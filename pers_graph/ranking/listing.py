@@ -42,6 +42,12 @@ class Listing:
                 break
         return places[:n], scores[:n]
 
+    def may_hold(self, place: int) -> bool:
+        """False where there is no need to score every round to know."""
+        if self.scope.narrowed:
+            return bool(self.scope.passing[place])
+        return bool(self.allowed[place] and self.scope.home(self.model.catalog)[place])
+
     def _rounds(self) -> Iterator[tuple[Ints, Floats]]:
         catalog, scope = self.model.catalog, self.scope
         shown = np.zeros(len(catalog), bool)  # by chain

@@ -73,7 +73,7 @@ class Ranker:
         strongest = np.argsort(-strengths[:, 0], kind="stable")[: np.count_nonzero(strengths)]
         because = np.array(list(dict.fromkeys(sources[strongest]))[:3], np.int64)
         listing, rank = self._listing(party, filters), 1
-        for places, scores in listing.rounds() if party.scope.passing[place] else ():
+        for places, scores in listing.rounds() if listing.may_hold(place) else ():
             if len(found := np.flatnonzero(places == place)):
                 score = float(scores[found[0]])
                 if (lowered := score - sum(parts.values())) < -5e-4:

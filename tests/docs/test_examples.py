@@ -6,7 +6,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import polars as pl
 import pytest
+
+from pers_graph.text.aspects import load_aspects
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -30,6 +33,22 @@ def test_python(town):
     (script,) = blocks(ROOT / "docs" / "getting-started.md", "python")
     printed = subprocess.check_output([sys.executable, "-c", script], env=town.environment, text=True)
     assert [line.split()[0] for line in printed.splitlines()] == list("12345")
+
+
+def test_python_load(scratch_home, graph, tmp_path):
+    (script,) = blocks(ROOT / "docs" / "data.md", "python")
+    pl.DataFrame({"place": "Cafe", "user": ["ann", "bo"], "rating": [0, 10]}).write_parquet(
+        tmp_path / "reviews.parquet"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", script], env=scratch_home.environment, cwd=tmp_path)
+    assert printed == b"0\n"
+    assert graph.query("MATCH (r:Review) RETURN r.stars AS stars ORDER BY stars") == [{"stars": 1}, {"stars": 5}]
+
+
+def test_aspects_file(tmp_path):
+    (text,) = blocks(ROOT / "docs" / "text.md", "toml")
+    (tmp_path / "gym.toml").write_text(text)
+    assert [aspect.name for aspect in load_aspects(tmp_path / "gym.toml")] == ["equipment", "classes", "price"]
 
 
 def test_cypher(pers):
