@@ -80,9 +80,8 @@ def main() -> None:
         if count := options.town:
             sizes = {"places": count // REVIEWS_A_PLACE, "users": int(count / REVIEWS_A_USER), "cities": options.cities}
             shape = {"sentences": 13, "largest_share": options.largest_share, "long_tails": True}
-            with ProcessPoolExecutor(
-                1, get_context("spawn")
-            ) as apart:  # Each step's peak would start at this process's size.
+            # Apart, since each step's peak memory starts at the size of this process.
+            with ProcessPoolExecutor(1, get_context("spawn")) as apart:
                 apart.submit(write_town, dump, reviews=count, **sizes, **shape).result()
         try:
             step("start", "db", "start")

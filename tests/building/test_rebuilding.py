@@ -113,8 +113,8 @@ def test_a_build_keeps_writes_made_meanwhile_and_refuses_a_second(spare_town, pe
 
 def test_a_build_killed_at_any_stage_leaves_the_last_serving_and_the_next_clears_up(spare_town, pers):
     before, served = lists(pers), pers.recommend("u1").build
-    stages = ["Reading the graph", "Analysing texts", "Profiles", "Ranking features", "Aspect edges", "Clusters"]
-    for stage in [*stages, "Lists and explanations"]:
+    stages = ["Reading the graph", "Analysing texts", "Profiles", "Aspect edges", "Clusters", "Reading friendships"]
+    for stage in [*stages, "Ranking features", "Lists and explanations"]:
         killed = subprocess.run([sys.executable, KILLED_BUILD, stage], env=spare_town.environment, check=False)
         assert killed.returncode == -signal.SIGKILL
         assert lists(pers) == before and pers.recommend("u1").build == served

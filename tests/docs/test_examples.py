@@ -37,9 +37,8 @@ def test_python(town):
 
 def test_python_load(scratch_home, graph, tmp_path):
     (script,) = blocks(ROOT / "docs" / "data.md", "python")
-    pl.DataFrame({"place": "Cafe", "user": ["ann", "bo"], "rating": [0, 10]}).write_parquet(
-        tmp_path / "reviews.parquet"
-    )
+    reviews = pl.DataFrame({"place": "Cafe", "user": ["ann", "bo"], "rating": [0, 10]})
+    reviews.write_parquet(tmp_path / "reviews.parquet")
     printed = subprocess.check_output([sys.executable, "-c", script], env=scratch_home.environment, cwd=tmp_path)
     assert printed == b"0\n"
     assert graph.query("MATCH (r:Review) RETURN r.stars AS stars ORDER BY stars") == [{"stars": 1}, {"stars": 5}]
