@@ -34,6 +34,10 @@ def file_digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def jar_path(coordinate: str, cache: Path) -> Path:
+    return cache / "jars" / f"{coordinate.replace(':', '-')}.jar"
+
+
 def maven_jar(coordinate: str, sha256: str, cache: Path) -> Path:
     """The jar for `group:artifact:version[:classifier]`. A cached copy that is damaged is fetched again."""
 
@@ -47,7 +51,7 @@ def maven_jar(coordinate: str, sha256: str, cache: Path) -> Path:
             raise ValueError("the file does not match its pinned checksum")
         return jar
 
-    target = cache / "jars" / f"{coordinate.replace(':', '-')}.jar"
+    target = jar_path(coordinate, cache)
     if target.exists() and file_digest(target) != sha256:
         target.unlink(missing_ok=True)
     return fetch_once(target, coordinate, fetch)

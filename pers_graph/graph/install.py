@@ -7,7 +7,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from pers_graph.downloads import fetch_once, maven_jar
+from pers_graph.downloads import fetch_once, jar_path, maven_jar
 from pers_graph.progress import Progress
 
 RUNTIME = Path(__file__).with_name("runtime")
@@ -48,8 +48,9 @@ def link_jars(root: Path, cache: Path, progress: Progress) -> None:
         shutil.rmtree(root / folder, ignore_errors=True)
         (root / folder).mkdir()
     pool = ThreadPoolExecutor(8)
+    cached = all(jar_path(coordinate, cache).exists() for coordinate in pinned)
     try:
-        with progress.stage("Fetching Neo4j", len(pinned)) as advance:
+        with progress.stage("Checking Neo4j" if cached else "Fetching Neo4j", len(pinned)) as advance:
             jars = pool.map(lambda coordinate: maven_jar(coordinate, pinned[coordinate], cache), pinned)
             for coordinate, jar in zip(pinned, jars, strict=True):
                 group, name = coordinate.split(":", 1)
