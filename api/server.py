@@ -4,6 +4,7 @@ import gc
 import logging
 import os
 import shutil
+import signal
 import socket
 import tempfile
 from collections.abc import Callable
@@ -80,6 +81,8 @@ def serve(settings: Settings, host: str = "127.0.0.1", port: int = 8000, workers
     gc.freeze()  # What is imported by now stays shared between the workers.
 
     def load() -> Flask:
+        # The master passes Ctrl-C on, and gunicorn's handler deadlocks if a second signal interrupts it.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
         threadpool_limits(1)
         pers = Pers(settings, graph.reopened())
         try:
