@@ -21,7 +21,7 @@ from pers_graph.explain.reasons import Chooser
 from pers_graph.ranking.data import Filters, Ranked
 from pers_graph.results import Taste
 from pers_graph.text.aspects import Aspect
-from pers_graph.text.scores import CLEAR
+from pers_graph.text.scores import praises
 
 GRAPHS: dict[Linking, str] = {"standout": "default", "paper": "paper's"}
 PER_GROUP, DEPTH = 3, 100
@@ -77,9 +77,9 @@ class _Outcomes:
             for user, places in zip(trial.split.users.tolist(), trial.split.liked, strict=True)
             for p in places
         }
-        rows = [row for row in later.select("user", "place", "aspect", "polarity").iter_rows() if row[:2] in liked]
+        rows = [row for row in later.select("user", "place", "aspect", praises).iter_rows() if row[:2] in liked]
         self._written = {row[:2] for row in rows}
-        self._praised = {row[:3] for row in rows if row[3] > CLEAR}
+        self._praised = {row[:3] for row in rows if row[3]}
         names, counts = np.unique([aspect for _, _, aspect in self._praised], return_counts=True)
         self._usual = dict(zip(names, counts / max(len(self._written), 1), strict=True))
 
