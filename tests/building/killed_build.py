@@ -1,11 +1,15 @@
-"""Runs a build that is killed when the stage named on the command line has done its work."""
+"""Runs a build that is killed when the stage named on the command line has done its work.
+
+"Switching" is killed halfway: the pointer has moved, and the old build is not yet cleared.
+"""
 
 import os
 import signal
 import sys
 from contextlib import contextmanager
 
-from pers_graph.building.pipeline import Options, build
+from pers_graph.building import pipeline
+from pers_graph.building.switch import switch_to
 from pers_graph.graph.connection import connect
 from pers_graph.progress import Progress
 from pers_graph.settings import Settings
@@ -20,4 +24,12 @@ class Fatal(Progress):
             os.kill(os.getpid(), signal.SIGKILL)
 
 
-build(Settings(), connect(Settings()), Options(), Fatal())
+def switch_and_die(graph, model):
+    switch_to(graph, model)
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+if sys.argv[1] == "Switching":
+    pipeline.switch_to = switch_and_die
+options = pipeline.Options(retrain=sys.argv[1] in ("CNN", "Ranking model"))  # A later build skips these otherwise.
+pipeline.build(Settings(), connect(Settings()), options, Fatal())

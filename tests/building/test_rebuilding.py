@@ -55,6 +55,11 @@ def lists(pers):
     return [(answer.items, answer.groups) for answer in map(pers.recommend, USERS)]
 
 
+def kill_build(home, stage):
+    killed = subprocess.run([sys.executable, KILLED_BUILD, stage], env=home.environment, check=False)
+    assert killed.returncode == -signal.SIGKILL
+
+
 def assert_one_build(pers):
     served = pers.recommend("u1").build
     in_graph = pers.query(
@@ -113,13 +118,21 @@ def test_a_build_keeps_writes_made_meanwhile_and_refuses_a_second(spare_town, pe
 
 def test_a_build_killed_at_any_stage_leaves_the_last_serving_and_the_next_clears_up(spare_town, pers):
     before, served = lists(pers), pers.recommend("u1").build
-    stages = ["Reading the graph", "Analysing texts", "Profiles", "Aspect edges", "Clusters", "Reading friendships"]
-    for stage in [*stages, "Ranking features", "Lists and explanations"]:
-        killed = subprocess.run([sys.executable, KILLED_BUILD, stage], env=spare_town.environment, check=False)
-        assert killed.returncode == -signal.SIGKILL
+    stages = ["Reading the graph", "CNN", "Analysing texts", "Profiles", "Aspect edges", "Clusters"]
+    for stage in [*stages, "Reading friendships", "Ranking features", "Ranking model", "Lists and explanations"]:
+        kill_build(spare_town, stage)
         assert lists(pers) == before and pers.recommend("u1").build == served
     assert len(pers.query("MATCH ()-[r:RECOMMENDED]->() RETURN DISTINCT r.build")) == 2
     assert pers.build().build != served
+    assert_one_build(pers)
+
+
+def test_a_build_killed_just_after_the_switch_serves_and_the_next_clears_up(spare_town, pers):
+    served = pers.recommend("u1").build
+    kill_build(spare_town, "Switching")
+    assert pers.recommend("u1").build != served and all(len(items) == 10 for items, _ in lists(pers))
+    assert len(pers.query("MATCH ()-[r:RECOMMENDED]->() RETURN DISTINCT r.build")) == 2
+    pers.build()
     assert_one_build(pers)
 
 

@@ -112,7 +112,7 @@ def test_why_and_why_not(pers, regulars):
     user = regulars[0]
     listed = pers.recommend(user, n=12).items
     verdict = pers.explain(user, listed[2].place_id)
-    assert (verdict.recommended, verdict.rank, listed[2].aspect in (None, verdict.reasons[0].aspect)) == (True, 3, True)
+    assert (verdict.recommended, verdict.rank, verdict.reasons[0].reason) == (True, 3, listed[2].reason)
     assert math.isclose(sum(verdict.contributions.values()), listed[2].score, abs_tol=2e-3)
     assert "ranks 12" in pers.explain(user, listed[11].place_id).summary
     been = pers.query("MATCH ({id: $id})-[:WROTE]->()-[:REVIEWS]->(p {open: true}) RETURN p.id AS id", id=user)[0]["id"]
