@@ -31,7 +31,7 @@ def cypher(name: str) -> str:
 
 
 def _passing(error: Exception) -> bool:
-    """A pooled connection died with an earlier run of the server, or what was being read was deleted meanwhile."""
+    """A pooled connection died with an earlier run of the server, or what was being read was changed meanwhile."""
     return not isinstance(error, exceptions.ClientError) or error.code == "Neo.ClientError.Statement.EntityNotFound"
 
 
@@ -105,7 +105,7 @@ class Graph:
         with self.session() as session:
             try:
                 return list(session.run(cypher(query), parameters))
-            except (*LOST, exceptions.ClientError) as error:
+            except (*LOST, exceptions.TransientError, exceptions.ClientError) as error:
                 if not _passing(error):
                     raise
                 return list(session.run(cypher(query), parameters))

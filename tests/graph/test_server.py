@@ -4,6 +4,7 @@ import json
 import socket
 import urllib.request
 
+import neo4j
 import psutil
 import pytest
 
@@ -96,3 +97,15 @@ def test_a_jar_that_fails_its_checksum_is_refused(tmp_path):
     with pytest.raises(Unavailable, match="pinned checksum"):
         downloads.maven_jar("org.neo4j:neo4j-command-line:5.26.30", "0" * 64, tmp_path)
     assert not list(tmp_path.rglob("*.jar"))
+
+
+def test_a_read_that_a_write_outdated_is_asked_again(graph, monkeypatch):
+    run, failures = neo4j.Session.run, [neo4j.exceptions.TransientError("The transaction read outdated data")]
+
+    def fail_once(*arguments):
+        if failures:
+            raise failures.pop()
+        return run(*arguments)
+
+    monkeypatch.setattr(neo4j.Session, "run", fail_once)
+    assert graph.read("build/counts")[0]["reviews"] == 0 and not failures
