@@ -20,8 +20,8 @@ READY_TOWN = os.environ.get("PERS_TEST_TOWN")
 # A developer's own server and keys must never be touched.
 for name in [name for name in os.environ if name.startswith(("NEO4J_", "PERS_")) and name != "PERS_CACHE"]:
     del os.environ[name]
-# These servers are too short-lived to repay the optimising compiler.
-os.environ["JDK_JAVA_OPTIONS"] = "-XX:TieredStopAtLevel=1"
+# These servers are too short-lived to repay the optimising compiler, and several run at once.
+os.environ["JDK_JAVA_OPTIONS"] = "-XX:TieredStopAtLevel=1 -XX:MaxRAM=5g"
 
 
 class Home:
