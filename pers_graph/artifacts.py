@@ -1,0 +1,74 @@
+"""Saves a model, which is a dataclass, as a flat folder, and opens it again.
+
+Each array is a .npy file, which is memory-mapped, so worker processes share one copy. Each table is an Arrow file,
+and everything else goes into one JSON file.
+"""
+
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+
+import msgspec
+import numpy as np
+import polars as pl
+
+from pers_graph.config import Section
+from pers_graph.errors import Unavailable
+
+INDEX = "model.json"
+ROOT = "model"
+T = TypeVar("T")
+
+
+def save(model: object, folder: Path) -> None:
+    """Fields may be arrays, lists of arrays, tables, dataclasses, settings, or what msgspec can write as JSON."""
+    plain: dict[str, object] = {}
+
+    def write(part: object, kind: Any, name: str) -> None:
+        if is_dataclass(part):
+            kinds = get_type_hints(type(part))
+            for field in fields(part):
+                write(getattr(part, field.name), kinds[field.name], f"{name}.{field.name}")
+        elif isinstance(part, np.ndarray):
+            np.save(folder / f"{name}.npy", part, allow_pickle=False)
+        elif isinstance(part, pl.DataFrame):
+            part.write_ipc(folder / f"{name}.arrow")
+        elif isinstance(part, list) and _is_array_list(kind):
+            plain[name] = len(part)
+            for index, array in enumerate(part):
+                write(array, np.ndarray, f"{name}.{index}")
+        else:
+            plain[name] = part
+
+    folder.mkdir(parents=True, exist_ok=True)
+    write(model, type(model), ROOT)
+    (folder / INDEX).write_bytes(msgspec.json.encode(plain, enc_hook=Section.model_dump))
+
+
+def load(model_type: type[T], folder: Path) -> T:
+    def read(kind: Any, name: str) -> Any:
+        if isinstance(kind, type) and is_dataclass(kind):
+            kinds = get_type_hints(kind)
+            return kind(**{field.name: read(kinds[field.name], f"{name}.{field.name}") for field in fields(kind)})
+        if kind is pl.DataFrame:
+            return pl.read_ipc(folder / f"{name}.arrow")
+        if _is_array_list(kind):
+            return [read(np.ndarray, f"{name}.{index}") for index in range(msgspec.json.decode(plain[name], type=int))]
+        if name in plain:
+            return msgspec.json.decode(plain[name], type=kind, dec_hook=_read_section)
+        return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
+
+    try:
+        plain = msgspec.json.decode((folder / INDEX).read_bytes(), type=dict[str, msgspec.Raw])
+        model: T = read(model_type, ROOT)
+    except (OSError, ValueError, KeyError, EOFError, msgspec.DecodeError) as error:
+        raise Unavailable(f"The model in {folder} cannot be read ({error}). Run `pers build` again.") from error
+    return model
+
+
+def _is_array_list(kind: Any) -> bool:
+    return get_origin(kind) is list and get_origin(get_args(kind)[0]) is np.ndarray
+
+
+def _read_section(kind: type[Section], values: object) -> Section:
+    return kind.model_validate(values)
