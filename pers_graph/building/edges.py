@@ -9,10 +9,10 @@ import polars as pl
 
 from pers_graph.building.analysis import Numbered
 from pers_graph.explain.cards import Evidence
-from pers_graph.explain.dense import cluster_id
 from pers_graph.explain.graphs import Shingle, is_linked
 from pers_graph.explain.norms import Norms
 from pers_graph.explain.profiles import Profiler, Profiles
+from pers_graph.explain.shingles import cluster_id
 from pers_graph.explain.weighing import choose_quotes
 from pers_graph.graph.algorithms import CypherScorer
 from pers_graph.graph.connection import Runner

@@ -13,7 +13,7 @@ from pers_graph.evaluation.report import Table
 from pers_graph.evaluation.trials import FULL, Trial
 from pers_graph.explain.cards import Card, Evidence
 from pers_graph.explain.forecast import fit_norms
-from pers_graph.explain.graphs import Grouping, Scorer, list_graph
+from pers_graph.explain.graphs import GraphAlgorithms, Grouping, list_graph
 from pers_graph.explain.methods import METHODS
 from pers_graph.explain.norms import Linking, Norms
 from pers_graph.explain.profiles import Profiler
@@ -54,7 +54,7 @@ class _Known:
         return cls(norms, cards, tastes)
 
     def grouped(
-        self, users: Sequence[int], lists: Sequence[Ranked], method: str, linking: Linking, scorer: Scorer
+        self, users: Sequence[int], lists: Sequence[Ranked], method: str, linking: Linking, scorer: GraphAlgorithms
     ) -> Iterator[list[Grouping]]:
         """With each group's places as the corpus numbers them."""
         step = PLACES_A_BATCH // max(1, *(len(ranked.places) for ranked in lists))
@@ -90,14 +90,16 @@ class _Outcomes:
         return [len(tested), borne / len(tested), float(borne / chance)] if chance else [len(tested), "-", "-"]
 
 
-def explanation_tables(trial: Trial, mentions: pl.DataFrame, aspects: Sequence[Aspect], scorer: Scorer) -> list[Table]:
+def explanation_tables(
+    trial: Trial, mentions: pl.DataFrame, aspects: Sequence[Aspect], scorer: GraphAlgorithms
+) -> list[Table]:
     """`mentions` is the table that explain/tallies.py describes, with `visit`: the review's row in the corpus."""
     held_out = pl.Series(trial.split.later[mentions["visit"].to_numpy()])
     known, outcomes = _Known.of(trial, mentions.filter(~held_out), aspects), _Outcomes(trial, mentions.filter(held_out))
     return [_reasons_table(trial, known, outcomes, scorer), _lists_table(trial, known, scorer)]
 
 
-def _reasons_table(trial: Trial, known: _Known, outcomes: _Outcomes, scorer: Scorer) -> Table:
+def _reasons_table(trial: Trial, known: _Known, outcomes: _Outcomes, scorer: GraphAlgorithms) -> Table:
     users, lists = trial.split.users.tolist(), trial.lists[FULL]
     shown = [(user, place) for user, ranked in zip(users, lists, strict=True) for place in ranked.places.tolist()]
     choosers = {user: Chooser(known.tastes[user], known.norms) for user in users}
@@ -136,7 +138,7 @@ def deviation(given: list[str], card: Card) -> tuple[float, float]:
     return distance(given, popular), distance(given, [aspect for aspect in popular if aspect in given])
 
 
-def _lists_table(trial: Trial, known: _Known, scorer: Scorer) -> Table:
+def _lists_table(trial: Trial, known: _Known, scorer: GraphAlgorithms) -> Table:
     split = trial.split
     chosen = np.random.default_rng(0).permutation(len(split.users))[:DEEP_USERS].tolist()
     users, histories = split.users[chosen].tolist(), [split.histories[row] for row in chosen]

@@ -26,7 +26,7 @@ class Grouping(NamedTuple):
     places: list[int]
 
 
-class Scorer(Protocol):
+class GraphAlgorithms(Protocol):
     """The graph algorithms, each on a batch of small graphs. Only the order and ratios of scores mean anything."""
 
     def hits(self, graphs: Sequence[list[list[int]]]) -> list[tuple[list[float], list[float]]]:
@@ -56,6 +56,6 @@ def list_graph(cards: Sequence[Card], tastes: Tastes, linking: Linking) -> ListG
 
 
 def best_first(nodes: Sequence[int], scores: Sequence[float]) -> list[int]:
-    """By falling score. Scores equal but for rounding keep the order of their numbers, on every scorer."""
+    """By falling score. Scores equal but for rounding keep the order of their numbers, on every algorithms."""
     top = max(scores[node] for node in nodes) or 1
     return sorted(nodes, key=lambda node: (-round(scores[node] / top, TIE_DIGITS), node))

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from pers_graph.explain.core import cores
-from pers_graph.explain.dense import dense_groups
-from pers_graph.explain.graphs import Grouping, ListGraph, Scorer
-from pers_graph.explain.rank import ranks
+from pers_graph.explain.graphs import GraphAlgorithms, Grouping, ListGraph
+from pers_graph.explain.hits import cores
+from pers_graph.explain.pagerank import ranks
+from pers_graph.explain.shingles import dense_groups
 
-Method = Callable[[Sequence[ListGraph], Scorer], list[list[Grouping]]]
+Method = Callable[[Sequence[ListGraph], GraphAlgorithms], list[list[Grouping]]]
 METHODS: dict[str, Method] = {"core": cores, "rank": ranks, "dense": dense_groups}

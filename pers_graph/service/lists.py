@@ -8,7 +8,7 @@ import numpy as np
 
 from pers_graph.errors import BadInput
 from pers_graph.explain.cards import Card
-from pers_graph.explain.graphs import Grouping, Scorer, list_graph
+from pers_graph.explain.graphs import GraphAlgorithms, Grouping, list_graph
 from pers_graph.explain.methods import METHODS
 from pers_graph.explain.presenting import Entry, bare_item, present
 from pers_graph.explain.reasons import Tastes
@@ -90,7 +90,11 @@ class Lister:
         return [entries[index] for index in range(len(subjects))]
 
     def group(
-        self, subjects: Sequence[Subject], lists: Sequence[Sequence[Entry]], method: str, scorer: Scorer | None = None
+        self,
+        subjects: Sequence[Subject],
+        lists: Sequence[Sequence[Entry]],
+        method: str,
+        scorer: GraphAlgorithms | None = None,
     ) -> list[list[Grouping]]:
         if scorer is None:
             long = method == "rank" and any(len(entries) > LONGEST_FOR_CYPHER for entries in lists)

@@ -9,7 +9,7 @@ import pytest
 
 from pers_graph.explain.graphs import Grouping, ListGraph
 from pers_graph.explain.methods import METHODS
-from pers_graph.explain.rank import neighbours
+from pers_graph.explain.pagerank import neighbours
 from pers_graph.graph.algorithms import HITS_ITERATIONS, CypherScorer, GdsScorer
 from pers_graph.results import Taste
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import product
 
-from pers_graph.explain.graphs import Grouping, ListGraph, Scorer, Shingle, best_first
+from pers_graph.explain.graphs import GraphAlgorithms, Grouping, ListGraph, Shingle, best_first
 from pers_graph.explain.reasons import Tastes
 
 Shingled = list[tuple[Shingle, float]]
@@ -18,7 +18,7 @@ def user_weights(tastes: Tastes) -> dict[str, float]:
     return {aspect: taste.lift for aspect, taste in tastes.items()}
 
 
-def dense_groups(graphs: Sequence[ListGraph], scorer: Scorer) -> list[list[Grouping]]:
+def dense_groups(graphs: Sequence[ListGraph], algorithms: GraphAlgorithms) -> list[list[Grouping]]:
     sides: list[list[dict[str, float]]] = []
     for graph in graphs:
         places: list[dict[str, float]] = [{} for _ in graph.categories]
@@ -26,7 +26,7 @@ def dense_groups(graphs: Sequence[ListGraph], scorer: Scorer) -> list[list[Group
             for place, mentions in linked.items():
                 places[place][aspect] = mentions
         sides += [[user_weights(graph.tastes)], places]
-    shingled = scorer.shingles(sides)
+    shingled = algorithms.shingles(sides)
     return [_join(user, places) for (user,), places in zip(shingled[::2], shingled[1::2], strict=True)]
 
 

@@ -4,19 +4,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from pers_graph.explain.graphs import Grouping, ListGraph, Scorer, best_first
+from pers_graph.explain.graphs import GraphAlgorithms, Grouping, ListGraph, best_first
 
 Links = dict[str, list[int]]
 
 
-def cores(graphs: Sequence[ListGraph], scorer: Scorer) -> list[list[Grouping]]:
+def cores(graphs: Sequence[ListGraph], algorithms: GraphAlgorithms) -> list[list[Grouping]]:
     """A core is the strongest hub, an aspect, with its places by authority. Its edges then leave the graph."""
     found: list[list[Grouping]] = [[] for _ in graphs]
     left = [{aspect: list(places) for aspect, places in graph.links.items()} for graph in graphs]
     # For one list a round trip costs more than HITS does, so the likely later rounds are scored along with this one.
     rounds = None if len(graphs) == 1 else 1
     while asked := [(index, each) for index, links in enumerate(left) for each in islice(_residues(links), rounds)]:
-        scores = scorer.hits([list(links.values()) for _, links in asked])
+        scores = algorithms.hits([list(links.values()) for _, links in asked])
         for (index, links), (hubs, authorities) in zip(asked, scores, strict=True):
             if links.keys() == left[index].keys():  # Otherwise the guess was wrong, and the round is asked again.
                 aspect = list(links)[best_first(range(len(hubs)), hubs)[0]]

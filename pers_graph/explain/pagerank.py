@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pers_graph.explain.graphs import Grouping, ListGraph, Scorer, best_first
+from pers_graph.explain.graphs import GraphAlgorithms, Grouping, ListGraph, best_first
 
 
 def neighbours(graph: ListGraph) -> list[dict[int, int]]:
@@ -19,9 +19,9 @@ def neighbours(graph: ListGraph) -> list[dict[int, int]]:
     return nodes
 
 
-def ranks(graphs: Sequence[ListGraph], scorer: Scorer) -> list[list[Grouping]]:
+def ranks(graphs: Sequence[ListGraph], algorithms: GraphAlgorithms) -> list[list[Grouping]]:
     linked = [graph for graph in graphs if graph.links]
-    scores = iter(scorer.pagerank([neighbours(graph) for graph in linked]))
+    scores = iter(algorithms.pagerank([neighbours(graph) for graph in linked]))
     return [_groups(graph, next(scores)) if graph.links else [] for graph in graphs]
 
 
