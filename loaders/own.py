@@ -1,7 +1,7 @@
 """Anybody's own reviews, and optionally places, as CSV, JSON Lines or Parquet."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,8 +11,9 @@ from pers_graph.errors import BadInput
 from pers_graph.tables import Batch, Table
 
 from .columns import PLACE_DETAILS, PLACE_FIELDS, REVIEW_FIELDS, Columns
-from .files import File, Paths, existing, files
+from .files import File, Paths, existing
 from .formats import SUFFIXES, read_records
+from .frames import FRAME_NAME, Frame, files_or_frame
 from .records import with_all
 from .values import Converter
 
@@ -21,17 +22,19 @@ OF_A_VISIT = {"text", "user_id", "user_name", "date"}
 NOBODY = r"(?i)^\s*(?:anonymous|anon|unknown|guest|\[deleted\]|a google user)\s*$"
 
 
-def default_source(path: Paths) -> str:
+def default_source(path: Paths | Frame) -> str:
     """The first file's name. Ids such as 1, 2, 3 are common, so two people's files must not share a source."""
+    if isinstance(path, Frame):
+        return FRAME_NAME
     stem = existing(path)[0].absolute().name.partition(".")[0]
     name = re.sub(r"[^\w-]+", "-", stem.lower()).strip("-")[:64]
     return name if name not in ("", "api", "yelp", "airbnb", "tripadvisor") else f"csv-{name}".strip("-")
 
 
 def read(
-    path: Paths,
+    path: Paths | Frame,
     *,
-    places: Paths | None = None,
+    places: Paths | Frame | None = None,
     columns: Mapping[str, str] | None = None,
     place_columns: Mapping[str, str] | None = None,
     scale: tuple[float, float] = (1, 5),
@@ -42,9 +45,10 @@ def read(
         raise BadInput("A scale goes from its worst rating up to its best, as in --scale 1-10.")
     review_columns = Columns(REVIEW_FIELDS, columns or {}, "--column")
     place_picker = Columns(PLACE_FIELDS, place_columns or {}, "--place-column")
-    place_paths = {found.resolve() for found in existing(places or ())}
+    places = () if places is None else places
+    place_paths = set() if isinstance(places, Frame) else {found.resolve() for found in existing(places)}
     by_name = False
-    for file in files(path, SUFFIXES):
+    for file in files_or_frame(path, SUFFIXES):
         if Path(file.name).resolve() in place_paths:  # It lies in the folder of reviews.
             continue
         converter = Converter(file.name, date_order, scale)
@@ -59,8 +63,8 @@ def read(
                 )
             else:
                 by_name |= "place_id" not in rows.columns
-                yield from _reviews(rows, converter, inline_places=not places)
-    for file in files(places or (), SUFFIXES):
+                yield from _reviews(rows, converter, inline_places=isinstance(places, Sequence) and not places)
+    for file in files_or_frame(places, SUFFIXES):
         converter = Converter(file.name, date_order, scale)
         for rows in _rows(file, place_picker, ("place_name",) if by_name else PLACE):
             yield (

@@ -18,6 +18,9 @@ class Table(StrEnum):
     other = "other"  # Records that fit no table. They are only counted.
 
 
+# Some sites ask separately what a guest liked and disliked. Each answer is one line of the text, after its mark.
+LIKED, DISLIKED = "Liked: ", "Disliked: "
+
 Columns = dict[str, pl.DataType | type[pl.DataType]]
 
 SCHEMAS: dict[Table, Columns] = {

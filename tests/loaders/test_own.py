@@ -3,6 +3,7 @@ import io
 import json
 from datetime import date
 
+import pandas as pd
 import polars as pl
 import pytest
 from hypothesis import given
@@ -51,6 +52,22 @@ def test_parquet_and_json_lines_give_the_same_rows_and_ids(write, stage, tmp_pat
     clean = stage(own.read(write("r.csv", CLEAN))).everything()
     assert stage(own.read(tmp_path / "r.parquet")).everything() == clean
     assert stage(own.read(tmp_path / "r.jsonl")).everything() == clean
+
+
+@pytest.mark.parametrize(
+    "make", [pl.DataFrame, pl.LazyFrame, pd.DataFrame, lambda rows: pd.DataFrame(rows).set_index("user_id")]
+)
+def test_a_frame_reads_like_its_file(make, write, stage):
+    assert stage(own.read(make(EXPECTED))).everything() == stage(own.read(write("r.csv", CLEAN))).everything()
+
+
+@pytest.mark.parametrize("make", [pl.DataFrame, pd.DataFrame])
+def test_frames_keep_their_gaps_and_lists(make, stage):
+    reviews = make({"place_id": [8, 8], "user_id": [7, None], "text": ["Warm\rbread", None], "stars": [None, 2]})
+    staged = stage(own.read(reviews, places=make({"id": [8], "categories": [["Tea, Cake", "Bars"]]})))
+    assert staged.column("reviews", "user_id") == ["7", None]
+    assert staged.column("reviews", "text") == ["Warm\rbread", None]
+    assert staged.rows("places") == [{"id": "8", "categories": ["Tea, Cake", "Bars"]}]
 
 
 def test_columns_and_a_scale_can_be_stated(write, stage):
