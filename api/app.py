@@ -8,8 +8,8 @@ from flask import Flask, Request, Response, request
 from prometheus_client import CONTENT_TYPE_LATEST
 from werkzeug.exceptions import HTTPException
 
+from pers_graph.client import Pers
 from pers_graph.errors import Unavailable
-from pers_graph.service.pers import Pers
 
 from . import monitoring, openapi
 from .access import Access
@@ -35,11 +35,7 @@ class TimedRequest(Request):
 
 
 def warm(pers: Pers) -> str:
-    """Open the served build's files, so that no request waits for them. Returns its id."""
-    model = pers.models.served(pers.graph)
-    for part in ("norms", "ranker", "place_numbers", *(("reader", "profiler") if pers.settings.write_key else ())):
-        getattr(model, part)
-    return model.id
+    return pers.warm(writes=pers.settings.write_key is not None)
 
 
 def create_app(pers: Pers, access: Access, access_log: bool = True) -> Flask:

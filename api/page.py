@@ -11,9 +11,9 @@ from msgspec.structs import asdict
 from werkzeug.exceptions import Unauthorized
 from werkzeug.wrappers import Response as AnyResponse
 
+from pers_graph.client import Pers
 from pers_graph.errors import NotFound
 from pers_graph.results import Found, Group, Item, Place, Recommendations
-from pers_graph.service.pers import Pers
 
 from .access import COOKIE, Access
 from .drawing import draw_graph, draw_map

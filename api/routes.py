@@ -3,10 +3,10 @@
 from msgspec.structs import asdict
 
 from pers_graph import results
+from pers_graph.client import Pers
 from pers_graph.errors import BadInput
+from pers_graph.recommend.options import ListOptions, SearchOptions
 from pers_graph.results import Recommendations, Stored
-from pers_graph.service.ask import Ask
-from pers_graph.service.pers import Pers
 
 from . import shapes
 from .routing import Routes
@@ -17,7 +17,7 @@ lists, lookups, writes = SECTIONS = Routes("Recommendations"), Routes("Look-ups"
 
 
 @lists("GET", "/users/{user_id}/recommendations")
-def recommend(pers: Pers, user_id: str, query: shapes.Listing) -> Recommendations:
+def recommend(pers: Pers, user_id: str, query: ListOptions) -> Recommendations:
     """Places for a user, each with a reason and a quote."""
     return pers.recommend(user_id, **asdict(query))
 
@@ -49,27 +49,25 @@ def recommend_many(pers: Pers, body: shapes.BatchListing) -> list[Recommendation
 
     The number of users times the depth of each list may be 20,000 at most.
     """
-    options = asdict(body)
-    user_ids = options.pop("user_ids")
-    if len(user_ids) * Ask(**options).window.stop > PLACES_A_BATCH:
+    if len(body.user_ids) * body.window.stop > PLACES_A_BATCH:
         raise BadInput(f"A batch may rank {PLACES_A_BATCH:,} places in all. Send fewer users, or ask for fewer places.")
-    return list(pers.recommend_many(user_ids, **options))
+    return list(pers.recommend_many(**asdict(body)))
 
 
 @lists("GET", "/clusters/{cluster_id}/recommendations")
-def recommend_cluster(pers: Pers, cluster_id: str, query: shapes.Listing) -> Recommendations:
+def recommend_cluster(pers: Pers, cluster_id: str, query: ListOptions) -> Recommendations:
     """One list for a cluster's most typical users."""
     return pers.recommend_cluster(cluster_id, **asdict(query))
 
 
 @lists("GET", "/places/{place_id}/similar")
-def similar(pers: Pers, place_id: str, query: shapes.Listing) -> Recommendations:
+def similar(pers: Pers, place_id: str, query: ListOptions) -> Recommendations:
     """Places like this one."""
     return pers.similar(place_id, **asdict(query))
 
 
 @lookups("GET", "/places")
-def search_places(pers: Pers, query: shapes.PlaceSearch) -> list[results.Found]:
+def search_places(pers: Pers, query: SearchOptions) -> list[results.Found]:
     """Search places by name, aspect, category and distance.
 
     They come by their score for the aspect, else by distance, else by how often they are reviewed.

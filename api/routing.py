@@ -13,9 +13,9 @@ from msgspec import inspect
 from werkzeug.exceptions import BadRequest, RequestEntityTooLarge
 from werkzeug.routing import BaseConverter
 
+from pers_graph.client import Pers
 from pers_graph.errors import BadInput
 from pers_graph.results import Stored
-from pers_graph.service.pers import Pers
 
 from .access import Access
 from .shapes import LARGEST_BODY

@@ -72,8 +72,8 @@ def serve(settings: Settings, host: str = "127.0.0.1", port: int = 8000, workers
     # The libraries read these once, on import. numpy came in with the Neo4j driver, and is limited in `load`.
     metrics = tempfile.mkdtemp(prefix="pers-metrics-")
     os.environ.update(dict.fromkeys(ONE_THREAD, "1"), PROMETHEUS_MULTIPROC_DIR=metrics)
+    from pers_graph.client import Pers
     from pers_graph.ranking import ranker  # noqa: F401
-    from pers_graph.service.pers import Pers
 
     from .app import create_app, warm
     from .monitoring import LOGGING

@@ -2,12 +2,9 @@
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
-
-if TYPE_CHECKING:
-    from pers_graph.loading import Summary
 
 app = typer.Typer(help="Load places and reviews into the graph.", no_args_is_help=True)
 
@@ -24,23 +21,14 @@ Filter = Annotated[list[str] | None, typer.Option(help="Load only the places tha
 
 
 def _load(kind: str, paths: list[Path], **options: Any) -> None:
-    from pers_graph.graph.connection import connect
-    from pers_graph.loading import load_path
-    from pers_graph.progress import Progress
-    from pers_graph.settings import read_settings
+    from pers_graph import Pers
+    from pers_graph.terminal import printable
 
     from .files import existing
 
     existing(paths)  # Before a server is fetched and started for nothing.
-    progress = Progress(shown=True)
-    with connect(read_settings(), progress) as graph:
-        summary = load_path(graph, kind, paths, progress=progress, **options)
-    _report(summary)
-
-
-def _report(summary: "Summary") -> None:
-    from pers_graph.terminal import printable
-
+    with Pers(progress=True) as pers:
+        summary = pers.load(kind, paths, **options)
     print(printable(str(summary)))
     if summary.rejected:
         raise typer.Exit(REJECTED_STATUS)
@@ -109,14 +97,7 @@ def csv(
         "scale": (float(ends[1]), float(ends[2])),
         "date_order": date_order,
     }
-    if dry_run:
-        from pers_graph.loading import preview
-
-        from . import own
-
-        _report(preview(source or own.default_source(paths), own.read(paths, **options), rejects=rejects))
-    else:
-        _load("csv", paths, source=source, prefix=prefix, attach=attach, rejects=rejects, **options)
+    _load("csv", paths, source=source, prefix=prefix, attach=attach, rejects=rejects, dry_run=dry_run, **options)
 
 
 def _mapping(pairs: list[str] | None, option: str) -> dict[str, str]:

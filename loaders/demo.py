@@ -40,7 +40,6 @@ def demo(
     from pers_graph.cli.build import describe
     from pers_graph.cli.lists import print_lists
     from pers_graph.cli.output import Format
-    from pers_graph.graph.connection import connect
     from pers_graph.progress import Progress
     from pers_graph.settings import read_settings
 
@@ -50,7 +49,7 @@ def demo(
     if path is None:
         settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         settings = _town_settings(settings)
-    with Pers(settings, connect(settings, progress), shown=True) as pers, TemporaryDirectory() as town:
+    with Pers(settings, progress=True) as pers, TemporaryDirectory() as town:
         if path is None:
             write_town(Path(town))
         progress.note(str(pers.load(kind if path else "yelp", path or town)))

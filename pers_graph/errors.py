@@ -19,3 +19,7 @@ class Conflict(PersError):
 
 class Unavailable(PersError):
     """Neo4j, a download or a build is missing for now."""
+
+
+def unknown(kind: str, node_id: str) -> NotFound:
+    return NotFound(f"There is no {kind} with the id {node_id!r}. Ids are case-sensitive, as the source wrote them.")

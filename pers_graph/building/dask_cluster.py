@@ -10,9 +10,9 @@ import polars as pl
 from distributed import Client, Worker, WorkerPlugin, get_worker
 
 from pers_graph.errors import Unavailable
+from pers_graph.models import BuildModels
 from pers_graph.ranking.data import Filters, History, Ranked
 from pers_graph.ranking.ranker import Ranker
-from pers_graph.service.model import Model
 from pers_graph.text.reader import Reader
 
 TEXTS_A_TASK, USERS_A_TASK = 1000, 100
@@ -65,16 +65,16 @@ class DaskCluster:
             for name in self._shipped:
                 self._client.unregister_worker_plugin(name)
 
-    def read(self, model: Model, texts: Sequence[str]) -> pl.DataFrame:
+    def read(self, model: BuildModels, texts: Sequence[str]) -> pl.DataFrame:
         parts: list[pl.DataFrame] = self._spread(self._ship(model, "reader", Reader.open), "read", texts, TEXTS_A_TASK)
         parts = [part.with_columns(pl.col("row") + number * TEXTS_A_TASK) for number, part in enumerate(parts)]
         return pl.concat(parts)
 
-    def rank(self, model: Model, histories: Sequence[History], filters: Filters, n: int) -> list[Ranked]:
+    def rank(self, model: BuildModels, histories: Sequence[History], filters: Filters, n: int) -> list[Ranked]:
         parts = self._spread(self._ship(model, "ranker", Ranker.open), "rank", histories, USERS_A_TASK, filters, n)
         return [ranked for part in parts for ranked in part]
 
-    def _ship(self, model: Model, part: str, open_part: Callable[[Path], Reader | Ranker]) -> str:
+    def _ship(self, model: BuildModels, part: str, open_part: Callable[[Path], Reader | Ranker]) -> str:
         name = f"pers-{model.id}-{part}"
         with self._shipping:
             if name not in self._shipped:

@@ -8,7 +8,6 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 import numpy as np
@@ -34,10 +33,10 @@ from pers_graph.graph.connection import Graph
 from pers_graph.graph.corpus import read_friendships, read_places
 from pers_graph.graph.lease import lease
 from pers_graph.graph.opinions import read_opinions
+from pers_graph.models import BuildModels, checksums
 from pers_graph.progress import Progress
 from pers_graph.ranking.data import Corpus
 from pers_graph.results import BuildSummary
-from pers_graph.service.model import Model, checksums
 from pers_graph.settings import Settings
 from pers_graph.text.aspects import Aspect, load_aspects
 
@@ -48,7 +47,7 @@ WRITERS = 2
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    aspects: Path | Literal["default"] | None = None  # None: as in the last build
+    aspects: str | Path | None = None  # None: as in the last build
     linking: Linking | None = None  # None: as in the last build
     all_users: bool = False  # store lists for everyone, not only for users with five or more reviews
     retrain: bool = False  # train both models again even if the last ones fit
@@ -74,11 +73,13 @@ class _Build:
             progress,
         )
         record = read_record(graph)
-        self.last = Model(settings.builds, record) if record else None
+        self.last = BuildModels(settings.builds, record) if record else None
         if options.aspects is None and record:
             self.aspects = msgspec.json.decode(record.aspects, type=list[Aspect])
         else:
-            self.aspects = load_aspects(None if options.aspects in (None, "default") else Path(options.aspects))
+            self.aspects = load_aspects(
+                None if options.aspects is None or options.aspects == "default" else Path(options.aspects)
+            )
         self.linking: Linking = options.linking or (record.linking if record else "standout")
         self.names = [aspect.name for aspect in self.aspects]
         self.id = f"{dt.datetime.now(dt.UTC):%Y%m%dT%H%M%S}-{secrets.token_hex(3)}"
@@ -146,7 +147,7 @@ class _Build:
             for part in ("profiler", "lists"):
                 (self.folder / part).mkdir()
             profiler.save(self.folder / "profiler")
-            Model.save_lists_part(self.folder / "lists", norms, list(opinions.place_ids), standouts)
+            BuildModels.save_lists_part(self.folder / "lists", norms, list(opinions.place_ids), standouts)
             self._seal("profiler", "lists")
         return profiler, profiles
 
@@ -199,9 +200,9 @@ class _Build:
                     os.fsync(file.fileno())
             self.sealed[part] = checksums(self.folder / part)
 
-    def _model(self) -> Model:
+    def _model(self) -> BuildModels:
         """With the parts sealed so far."""
         files, aspects = (msgspec.json.encode(each).decode() for each in (self.sealed, self.aspects))
-        return Model(
+        return BuildModels(
             self.settings.builds, BuildRecord(self.id, files, aspects, self.linking, self.reader_id, self.trained_on)
         )

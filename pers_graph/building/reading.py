@@ -10,15 +10,17 @@ import polars as pl
 from pers_graph.errors import Unavailable
 from pers_graph.graph.connection import Graph
 from pers_graph.graph.opinions import read_texts
+from pers_graph.models import BuildModels
 from pers_graph.progress import Progress
-from pers_graph.service.model import Model
 from pers_graph.text.aspects import Aspect
 from pers_graph.text.reader import Reader
 
 OUTGROWN = 10  # a reader is retrained once there are this many times the texts that it learned from
 
 
-def reuse_reader(last: Model | None, aspects: Sequence[Aspect], texts: int, folder: Path, progress: Progress) -> bool:
+def reuse_reader(
+    last: BuildModels | None, aspects: Sequence[Aspect], texts: int, folder: Path, progress: Progress
+) -> bool:
     if last is None or msgspec.json.encode(aspects).decode() != last.record.aspects:
         return False
     if texts > OUTGROWN * last.record.trained_on:

@@ -7,10 +7,10 @@ from pers_graph.building.analysis import Numbered, analyse
 from pers_graph.building.edges import known_for_rows, write_clusters, write_tastes
 from pers_graph.graph.connection import Runner
 from pers_graph.graph.opinions import read_opinions
-from pers_graph.service.model import Model
+from pers_graph.models import BuildModels
 
 
-def refresh(transaction: Runner, model: Model, place_ids: Sequence[str], user_ids: Sequence[str]) -> None:
+def refresh(transaction: Runner, model: BuildModels, place_ids: Sequence[str], user_ids: Sequence[str]) -> None:
     """Also drops the users' stored lists."""
 
     def gather(of: Literal["places", "users"], ids: Sequence[str]) -> Numbered:

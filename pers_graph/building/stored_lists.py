@@ -9,24 +9,24 @@ from pers_graph.bulk import in_background
 from pers_graph.explain.methods import METHODS
 from pers_graph.graph.algorithms import BUILD_PROJECTIONS, GdsScorer
 from pers_graph.graph.connection import Graph
-from pers_graph.graph.people import read_people
+from pers_graph.models import BuildModels
 from pers_graph.progress import Advance
-from pers_graph.service.ask import Ask
-from pers_graph.service.lists import Lister, Subject
-from pers_graph.service.model import Model
-from pers_graph.service.stored import to_edges
+from pers_graph.recommend.lists import Lister, Subject
+from pers_graph.recommend.options import ListOptions
+from pers_graph.recommend.reads import read_people
+from pers_graph.recommend.stored import to_edges
 
 USERS_A_BATCH = 1000
 BATCHES_AT_ONCE = 3  # One is in Python while the others are in Neo4j.
 
 
-def store_lists(graph: Graph, model: Model, user_ids: Sequence[str], workers: Workers, advance: Advance) -> None:
+def store_lists(graph: Graph, model: BuildModels, user_ids: Sequence[str], workers: Workers, advance: Advance) -> None:
     writing = threading.Lock()  # Two writers would deadlock on popular places.
     ranking = threading.Lock()  # Two rankers would pass the interpreter back and forth at each small array.
 
     def store(batch: Sequence[str]) -> None:
         subjects = [Subject.of(person, model) for person in read_people(graph, batch, model.id)[1].values()]
-        lister, scorer = Lister(graph, model, Ask()), GdsScorer(graph, BUILD_PROJECTIONS)
+        lister, scorer = Lister(graph, model, ListOptions()), GdsScorer(graph, BUILD_PROJECTIONS)
         with ranking:
             lists = lister.rank(subjects, partial(workers.rank, model))
         groupings = {method: lister.group(subjects, lists, method, scorer) for method in METHODS}

@@ -8,12 +8,12 @@ from pers_graph.building.refresh import refresh
 from pers_graph.graph import builds
 from pers_graph.graph.algorithms import BUILD_PROJECTIONS, GdsScorer
 from pers_graph.graph.connection import Graph, Runner
-from pers_graph.service.model import Model
+from pers_graph.models import BuildModels
 
 CHANGES_A_TRANSACTION = 200
 
 
-def switch_to(graph: Graph, model: Model) -> None:
+def switch_to(graph: Graph, model: BuildModels) -> None:
     """Replay what was written during the build. The pointer moves in the transaction that replays the last of it."""
 
     def replay(transaction: Runner) -> bool:

@@ -7,23 +7,23 @@ from typing import Protocol
 import polars as pl
 
 from pers_graph.errors import BadInput
+from pers_graph.models import BuildModels
 from pers_graph.ranking.data import Filters, History, Ranked
-from pers_graph.service.model import Model
 
 
 class Workers(Protocol):
-    def read(self, model: Model, texts: Sequence[str]) -> pl.DataFrame:
+    def read(self, model: BuildModels, texts: Sequence[str]) -> pl.DataFrame:
         """What `model.reader.read` returns."""
 
-    def rank(self, model: Model, histories: Sequence[History], filters: Filters, n: int) -> list[Ranked]:
+    def rank(self, model: BuildModels, histories: Sequence[History], filters: Filters, n: int) -> list[Ranked]:
         """What `model.ranker.rank` returns."""
 
 
 class ThisProcess:
-    def read(self, model: Model, texts: Sequence[str]) -> pl.DataFrame:
+    def read(self, model: BuildModels, texts: Sequence[str]) -> pl.DataFrame:
         return model.reader.read(texts)
 
-    def rank(self, model: Model, histories: Sequence[History], filters: Filters, n: int) -> list[Ranked]:
+    def rank(self, model: BuildModels, histories: Sequence[History], filters: Filters, n: int) -> list[Ranked]:
         return model.ranker.rank(histories, filters, n)
 
 

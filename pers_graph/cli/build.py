@@ -1,8 +1,6 @@
 """`pers build`."""
 
-from enum import StrEnum
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -10,11 +8,6 @@ from pers_graph.cli.output import Format, FormatOption, print_json
 
 if TYPE_CHECKING:
     from pers_graph.results import BuildSummary
-
-
-class Links(StrEnum):
-    standout = "standout"
-    paper = "paper"
 
 
 def describe(summary: "BuildSummary") -> str:
@@ -31,7 +24,7 @@ def build(
         str | None, typer.Option(metavar="FILE", help='A TOML file of aspects, or "default". Later builds keep it.')
     ] = None,
     linking: Annotated[
-        Links | None,
+        Literal["standout", "paper"] | None,
         typer.Option(
             help="The edges that explanations group by: those that stand out, or all with more praise than blame."
         ),
@@ -49,8 +42,8 @@ def build(
 
     with Pers.open() as pers:
         summary = pers.build(
-            aspects=aspects if aspects in (None, "default") else Path(aspects or ""),
-            linking=linking and linking.value,
+            aspects=aspects,
+            linking=linking,
             all_users=all_users,
             retrain=retrain,
             scheduler=scheduler,

@@ -37,7 +37,7 @@ def clusters(form: FormatOption = Format.table) -> None:
 def place_aspects(form: FormatOption = Format.csv) -> None:
     """Each place's score, counts, reason and quote for each aspect."""
     from pers_graph import Pers
-    from pers_graph.service.lookups import PLACE_ASPECT_COLUMNS
+    from pers_graph.recommend.lookups import PLACE_ASPECT_COLUMNS
 
     # Closed before the connection is, also when the reader of a pipe stops early.
     with Pers.open() as pers, closing(pers.place_aspects()) as rows:

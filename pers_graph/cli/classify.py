@@ -16,10 +16,11 @@ def classify(
     ] = "-",  # type: ignore[assignment]
 ) -> None:
     """Print each line's aspects as JSON, each with a polarity from -1 (complaint) to 1 (praise)."""
-    from pers_graph.service.current import current_reader
+    from pers_graph import Pers
     from pers_graph.text.lines import json_lines
 
-    reader = current_reader()
+    with Pers.open() as pers:
+        reader = pers.models.served(pers.graph).reader
     names = [aspect.name for aspect in reader.aspects]
     batch = 1 if file.isatty() else _LINES_A_BATCH
     # Read as bytes, so that only a newline ends a line.

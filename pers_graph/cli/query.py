@@ -12,11 +12,9 @@ def query(
     form: FormatOption = Format.table,
 ) -> None:
     """Run Cypher on the graph."""
-    from pers_graph.graph.connection import reach
-    from pers_graph.progress import Progress
-    from pers_graph.settings import read_settings
+    from pers_graph import Pers
 
-    with reach(read_settings(), Progress(shown=True)) as graph:
-        rows = graph.query(cypher)
+    with Pers(progress=True) as pers:
+        rows = pers.query(cypher)
     if rows or form is Format.json:
         print_rows(list(rows[0]) if rows else [], rows, form)

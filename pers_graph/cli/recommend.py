@@ -1,8 +1,7 @@
 """`pers recommend`, `pers similar` and `pers explain`."""
 
 from collections.abc import Iterable
-from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -11,16 +10,11 @@ from pers_graph.cli.output import Format, FormatOption, print_json
 from pers_graph.errors import BadInput
 
 if TYPE_CHECKING:
+    from pers_graph.recommend.options import ListKeywords
     from pers_graph.results import Recommendations
 
 
-class Explain(StrEnum):
-    core = "core"
-    rank = "rank"
-    dense = "dense"
-    none = "none"
-
-
+Explain = Literal["core", "rank", "dense", "none"]
 Length = Annotated[int, typer.Option("-n", help="How many places.")]
 
 
@@ -39,7 +33,7 @@ def recommend(
     cares: Annotated[list[str] | None, _repeated("--cares", "ASPECT", "For someone new: what they care about.")] = None,
     n: Length = 10,
     offset: Annotated[int, typer.Option(help="How many places to skip.")] = 0,
-    explain: Annotated[Explain, typer.Option(help="The method that groups the list.")] = Explain.core,
+    explain: Annotated[Explain, typer.Option(help="The method that groups the list.")] = "core",
     per_group: Annotated[int | None, typer.Option(metavar="K", help="Fill each group with K of the top 100.")] = None,
     lat: float | None = None,
     lon: float | None = None,
@@ -58,9 +52,20 @@ def recommend(
         raise BadInput("Give only one of: USER, --users-file, --cluster, or --likes and --cares.")
     if members and user is None:
         raise BadInput("--with needs a USER as well.")
-    options: dict[str, Any] = {"n": n, "offset": offset, "explain": explain.value, "per_group": per_group}
-    options |= {"lat": lat, "lon": lon, "radius_km": radius_km, "city": city, "categories": categories or ()}
-    options |= {"aspect": aspect, "among": among or None, "exclude": exclude or ()}
+    options: ListKeywords = {
+        "n": n,
+        "offset": offset,
+        "explain": explain,
+        "per_group": per_group,
+        "lat": lat,
+        "lon": lon,
+        "radius_km": radius_km,
+        "city": city,
+        "categories": categories or (),
+        "aspect": aspect,
+        "among": among or None,
+        "exclude": exclude or (),
+    }
     answers: Iterable[Recommendations]
     with Pers.open() as pers:
         if users_file is not None:

@@ -3,12 +3,11 @@
 import re
 import shutil
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib.metadata import entry_points
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -77,19 +76,8 @@ def preview(source: str, batches: Iterable[Batch], *, rejects: Path | None = Non
     return summary
 
 
-def load_path(
-    graph: Graph,
-    kind: str,
-    path: str | Path | Sequence[str | Path],
-    *,
-    source: str | None = None,
-    prefix: str = "",
-    attach: bool = False,
-    rejects: Path | None = None,
-    progress: Progress | None = None,
-    **options: Any,
-) -> Summary:
-    """Load files with the loader registered as `kind` under the `pers.loaders` entry points, which takes `options`."""
+def read_source(kind: str, path: object, source: str | None = None, **options: object) -> tuple[str, Iterable[Batch]]:
+    """The source's name and its batches, from the loader registered as `kind` under the `pers.loaders` entry points."""
     loaders = entry_points(group="pers.loaders")
     if kind not in loaders.names:
         raise BadInput(f"No loader is named {kind!r}. Choose from: {', '.join(sorted(loaders.names))}.")
@@ -97,7 +85,7 @@ def load_path(
     if source is None:
         name_source = getattr(sys.modules[read.__module__], "default_source", None)
         source = name_source(path) if name_source else kind
-    return load(graph, source, read(path, **options), prefix=prefix, attach=attach, rejects=rejects, progress=progress)
+    return source, read(path, **options)
 
 
 def unload(graph: Graph, source: str, *, progress: Progress | None = None) -> dict[str, int]:

@@ -13,10 +13,10 @@ from pers_graph.errors import BadInput, Conflict
 from pers_graph.graph import builds
 from pers_graph.graph.connection import Runner
 from pers_graph.graph.erased import erased_key
+from pers_graph.models import ModelCache
+from pers_graph.recommend.options import check_point
 from pers_graph.results import Stored
-from pers_graph.service.ask import check_point
 from pers_graph.service.base import Service, unknown
-from pers_graph.service.model import Models
 
 SOURCE = "api"
 LONGEST_ID = 256
@@ -27,7 +27,7 @@ T = TypeVar("T")
 class _Edit:
     """A transaction that holds the write lock."""
 
-    def __init__(self, transaction: Runner, models: Models) -> None:
+    def __init__(self, transaction: Runner, models: ModelCache) -> None:
         self.transaction, self._models = transaction, models
         self._build, self._building = builds.lock(transaction)
 

@@ -11,7 +11,7 @@ from pers_graph.graph.erased import erased_key
 from pers_graph.graph.lease import lease
 from pers_graph.graph.load import BoltWriter
 from pers_graph.loaders.town import write_town
-from pers_graph.loading import load, load_path, unload
+from pers_graph.loading import load, read_source, unload
 from pers_graph.tables import Batch, Table
 
 AWKWARD = [
@@ -62,19 +62,19 @@ def dump(tmp_path_factory):
 def test_the_importer_and_bolt_give_the_same_graph(graph, snapshot, dump, monkeypatch):
     empty = snapshot()
     monkeypatch.setattr(load_offline, "WORTH_A_RESTART", 0)
-    assert load_path(graph, "yelp", dump).offline
+    assert load(graph, *read_source("yelp", dump)).offline
     imported = snapshot()
     texts = values(graph, "MATCH (r:Review)-->(:Place {id: 'no record'}) RETURN r.id, r.text")
     assert [text for _, text in texts] == AWKWARD
     assert ("pers_review_id",) in values(graph, "SHOW CONSTRAINTS YIELD name")
 
-    assert not load_path(graph, "yelp", dump).offline
+    assert not load(graph, *read_source("yelp", dump)).offline
     assert snapshot() == imported
     assert unload(graph, "yelp") == {"reviews": 206, "tips": 20, "places": 23, "users": 31}
     assert snapshot() == empty
 
     monkeypatch.undo()
-    assert not load_path(graph, "yelp", dump).offline
+    assert not load(graph, *read_source("yelp", dump)).offline
     assert snapshot() == imported
 
 
@@ -95,7 +95,7 @@ def test_the_importer_keeps_a_write_that_follows_its_last_check(graph, monkeypat
 
 
 def test_a_load_cut_short_is_finished_by_the_next(graph, snapshot, dump, monkeypatch):
-    load_path(graph, "yelp", dump)
+    load(graph, *read_source("yelp", dump))
     whole = snapshot()
     unload(graph, "yelp")
     run, steps = BoltWriter._run, iter(range(4))
@@ -108,9 +108,9 @@ def test_a_load_cut_short_is_finished_by_the_next(graph, snapshot, dump, monkeyp
     monkeypatch.setattr("pers_graph.graph.load.TRANSACTION_ROWS", 100)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(BoltWriter, "_run", run_then_die)
-        load_path(graph, "yelp", dump)
+        load(graph, *read_source("yelp", dump))
     assert values(graph, "MATCH (r:Review) RETURN count(r)") == [(200,)]
-    load_path(graph, "yelp", dump)
+    load(graph, *read_source("yelp", dump))
     assert snapshot() == whole
 
 

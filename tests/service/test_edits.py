@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from pers_graph.errors import BadInput, Conflict, NotFound
-from pers_graph.graph.people import read_stored
+from pers_graph.recommend.reads import read_stored
 
 MIXED = "The tacos were absolutely delicious. Sadly the waiter was rude and ignored us."
 

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from pers_graph.errors import BadInput, NotFound
-from pers_graph.graph.people import read_stored
+from pers_graph.recommend.reads import read_stored
 
 
 def ids(answer):

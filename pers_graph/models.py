@@ -25,7 +25,7 @@ def checksums(folder: Path) -> dict[str, str]:
     return {path.name: file_digest(path) for path in sorted(folder.iterdir())}
 
 
-class Model:
+class BuildModels:
     """A folder for each part: reader, ranker, profiler and lists."""
 
     def __init__(self, builds: Path, record: BuildRecord) -> None:
@@ -84,6 +84,11 @@ class Model:
     def _lists(self) -> Path:
         return self.part("lists")
 
+    def preload(self, writes: bool) -> None:
+        """Open what lists need now, and with `writes` what those need too."""
+        for part in ("norms", "ranker", "place_numbers", *(("reader", "profiler") if writes else ())):
+            getattr(self, part)
+
     def numbers(self, place_ids: Iterable[str]) -> NDArray[np.int64]:
         """Without the places that came after the build."""
         return np.array([self.place_numbers[place] for place in place_ids if place in self.place_numbers], np.int64)
@@ -95,22 +100,22 @@ class Model:
         np.save(folder / "standouts.npy", standouts)
 
 
-class Models:
+class ModelCache:
     """Keeps the model of the build last asked for."""
 
     def __init__(self, builds: Path) -> None:
         self._builds = builds
-        self._last: Model | None = None
+        self._last: BuildModels | None = None
 
-    def of(self, runner: Runner, build_id: str | None) -> Model:
+    def of(self, runner: Runner, build_id: str | None) -> BuildModels:
         if build_id is None:
             raise Unavailable("Nothing is built yet. Load reviews with `pers load`, then run `pers build`.")
         model = self._last
         if model is None or model.id != build_id:
             if (record := read_record(runner, build_id)) is None:
                 raise Superseded
-            model = self._last = Model(self._builds, record)
+            model = self._last = BuildModels(self._builds, record)
         return model
 
-    def served(self, runner: Runner) -> Model:
+    def served(self, runner: Runner) -> BuildModels:
         return self.of(runner, read_pointer(runner))

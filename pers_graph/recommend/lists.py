@@ -14,11 +14,11 @@ from pers_graph.explain.presenting import Entry, bare_item, present
 from pers_graph.explain.reasons import Tastes
 from pers_graph.graph.algorithms import CypherScorer, GdsScorer
 from pers_graph.graph.connection import Graph
-from pers_graph.graph.people import Person, read_cards, tastes_by_aspect
+from pers_graph.models import BuildModels
 from pers_graph.ranking.data import Filters, History, Ranked
+from pers_graph.recommend.options import LONGEST_LIST, ListOptions
+from pers_graph.recommend.reads import Person, read_cards, tastes_by_aspect
 from pers_graph.results import Because, Recommendations
-from pers_graph.service.ask import LONGEST_LIST, Ask
-from pers_graph.service.model import Model
 
 LONGEST_FOR_CYPHER = 40  # places in a list; PageRank's edges grow with their square
 Rank = Callable[[Sequence[History], Filters, int], list[Ranked]]
@@ -34,7 +34,7 @@ class Subject:
     not_interested: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, person: Person, model: Model) -> "Subject":
+    def of(cls, person: Person, model: BuildModels) -> "Subject":
         numbers, tastes = model.place_numbers, tastes_by_aspect(person.tastes)
         known = [(numbers[place], stars, day) for place, stars, day in person.visits if place in numbers]
         places, stars, days = np.array(known, np.float64).reshape(-1, 3).T
@@ -43,7 +43,7 @@ class Subject:
         return cls(person.user_id, history, tastes, tuple(sorted(person.not_interested)))
 
 
-def require_aspects(model: Model, names: Sequence[str]) -> None:
+def require_aspects(model: BuildModels, names: Sequence[str]) -> None:
     if unknown := [name for name in names if name not in model.norms.aspects]:
         raise BadInput(f"There is no aspect {unknown[0]!r}. The aspects are {', '.join(model.norms.aspects)}.")
 
@@ -51,8 +51,8 @@ def require_aspects(model: Model, names: Sequence[str]) -> None:
 class Lister:
     """Serves one request or batch, on one build."""
 
-    def __init__(self, graph: Graph, model: Model, ask: Ask) -> None:
-        self.graph, self.model, self.ask = graph, model, ask
+    def __init__(self, graph: Graph, model: BuildModels, options: ListOptions) -> None:
+        self.graph, self.model, self.options = graph, model, options
         self._cards: dict[str, Card | None] = {}
 
     def lists(self, subjects: Sequence[Subject], rank: Rank | None = None) -> list[Recommendations]:
@@ -62,7 +62,7 @@ class Lister:
     def rank(self, subjects: Sequence[Subject], rank: Rank | None = None) -> list[list[Entry]]:
         """The model may name places that have since closed or gone: those lists are ranked again without them."""
         rank = rank or self.model.ranker.rank
-        filters, window = self._filters(), self.ask.window
+        filters, window = self._filters(), self.options.window
         barred = [frozenset(subject.not_interested) for subject in subjects]
         entries: dict[int, list[Entry]] = {}
         depth = window.stop
@@ -111,46 +111,46 @@ class Lister:
         lists: Sequence[Sequence[Entry]],
         groupings: Sequence[Sequence[Grouping]] | None = None,
     ) -> list[Recommendations]:
-        if self.ask.explain == "none":
+        if self.options.explain == "none":
             return [
                 Recommendations(subject.user_id, self.model.id, list(map(bare_item, entries)), [])
                 for subject, entries in zip(subjects, lists, strict=True)
             ]
         if groupings is None:
-            groupings = self.group(subjects, lists, self.ask.explain)
+            groupings = self.group(subjects, lists, self.options.explain)
         answers = []
         for subject, entries, groups in zip(subjects, lists, groupings, strict=True):
-            if self.ask.per_group:
-                entries, groups = _fill_groups(entries, groups, self.ask.per_group)
-            presented = present(entries, groups, subject.tastes, self.model.norms, self.ask.aspect)
+            if self.options.per_group:
+                entries, groups = _fill_groups(entries, groups, self.options.per_group)
+            presented = present(entries, groups, subject.tastes, self.model.norms, self.options.aspect)
             answers.append(Recommendations(subject.user_id, self.model.id, *presented))
         return answers
 
     def _filters(self) -> Filters:
-        ask, model = self.ask, self.model
-        among = None if ask.among is None else model.numbers(ask.among)
-        if ask.aspect is not None:
-            require_aspects(model, [ask.aspect])
-            standouts = np.flatnonzero(model.standouts[list(model.norms.aspects).index(ask.aspect)])
+        options, model = self.options, self.model
+        among = None if options.among is None else model.numbers(options.among)
+        if options.aspect is not None:
+            require_aspects(model, [options.aspect])
+            standouts = np.flatnonzero(model.standouts[list(model.norms.aspects).index(options.aspect)])
             among = standouts if among is None else np.intersect1d(among, standouts)
-        near = None if ask.lat is None or ask.lon is None else (ask.lat, ask.lon)
-        return Filters(near, ask.radius_km, ask.city, ask.categories, among, model.numbers(ask.exclude))
+        near = None if options.lat is None or options.lon is None else (options.lat, options.lon)
+        return Filters(near, options.radius_km, options.city, options.categories, among, model.numbers(options.exclude))
 
     def _read_cards(self, results: Sequence[Ranked]) -> None:
         places = {place for result in results for part in (result.places, result.because) for place in part.tolist()}
         ids = [self.model.place_ids[place] for place in places if place >= 0]
         if missing := [place for place in ids if place not in self._cards]:
-            evidence = self.ask.explain != "none" or self.ask.aspect is not None
+            evidence = self.options.explain != "none" or self.options.aspect is not None
             self._cards |= dict.fromkeys(missing) | read_cards(self.graph, self.model.id, missing, evidence)
 
     def _offered(self, place_id: str) -> bool:
-        card, aspect = self._cards[place_id], self.ask.aspect
+        card, aspect = self._cards[place_id], self.options.aspect
         if card is None or not card.open:
             return False
         return aspect is None or any(each.aspect == aspect and each.stands_out for each in card.evidence)
 
     def _entries(self, result: Ranked) -> list[Entry]:
-        window, ids = self.ask.window, self.model.place_ids
+        window, ids = self.options.window, self.model.place_ids
         columns = (
             part[window].tolist() for part in (result.places, result.scores, result.distances_km, result.because)
         )

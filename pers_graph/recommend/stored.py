@@ -7,7 +7,7 @@ from pers_graph.explain.graphs import Grouping, is_linked
 from pers_graph.explain.norms import Linking
 from pers_graph.explain.presenting import Entry
 from pers_graph.explain.shingles import cluster_id
-from pers_graph.graph.people import StoredEntry
+from pers_graph.recommend.reads import StoredEntry
 from pers_graph.results import Because, Recommendations
 
 

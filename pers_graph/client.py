@@ -1,0 +1,268 @@
+"""`Pers`: the one door to PERS, for Python programs, the commands and the HTTP API alike.
+
+Methods import the heavy parts when they are called, so that asking for a list never loads torch or spaCy.
+"""
+
+import datetime as dt
+import threading
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
+
+from pers_graph import results
+from pers_graph.graph import schema
+from pers_graph.graph.connection import Graph, reach
+from pers_graph.models import ModelCache
+from pers_graph.progress import Progress
+from pers_graph.recommend.lookups import Lookups
+from pers_graph.recommend.options import DEFAULT_FOUND, ListKeywords, ListOptions, SearchKeywords, SearchOptions
+from pers_graph.recommend.recommender import Recommender
+from pers_graph.recommend.search import search_places
+from pers_graph.recommend.verdicts import judge
+from pers_graph.service.edits import Edits
+from pers_graph.settings import Settings, read_settings
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from pers_graph.evaluation.report import Protocol, Report
+    from pers_graph.loading import Summary
+
+
+class Pers:
+    """One graph and its builds. Safe to share between threads, but not across a fork."""
+
+    def __init__(self, settings: Settings | None = None, graph: Graph | None = None, *, progress: bool = False) -> None:
+        """Connects on first use, unless it is given a `graph`. Settings come from the environment by default."""
+        self.settings = settings or read_settings()
+        self.models = ModelCache(self.settings.builds)
+        self._shows_progress = progress
+        self._connection, self._claimed = graph, graph is not None
+        self._connecting = threading.RLock()
+
+    @classmethod
+    def open(cls, home: str | Path | None = None, *, progress: bool = True) -> Self:
+        """Connect as the environment says, starting the local server if need be. `home` replaces PERS_HOME."""
+        pers = cls(read_settings(home=home) if home else read_settings(), progress=progress)
+        try:
+            pers._claim()
+        except BaseException:
+            pers.close()
+            raise
+        return pers
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """The local server keeps running."""
+        if self._connection:
+            self._connection.close()
+
+    @property
+    def graph(self) -> Graph:
+        if not self._claimed:
+            self._claim()
+        return self._connect()
+
+    # Loading and building
+
+    def load(
+        self,
+        kind: str,
+        path: "str | Path | Sequence[str | Path] | pl.DataFrame",
+        *,
+        source: str | None = None,
+        prefix: str = "",
+        attach: bool = False,
+        rejects: Path | None = None,
+        dry_run: bool = False,
+        **loader_options: object,
+    ) -> "Summary":
+        """As `pers load`. The kind "csv" also takes a polars or pandas frame in place of a path."""
+        from pers_graph import loading
+
+        source, batches = loading.read_source(kind, path, source, **loader_options)
+        if dry_run:
+            return loading.preview(source, batches, rejects=rejects)
+        return loading.load(
+            self.graph, source, batches, prefix=prefix, attach=attach, rejects=rejects, progress=self._progress()
+        )
+
+    def unload(self, source: str) -> dict[str, int]:
+        """Remove what loads of `source` added, and return how many of each kind went."""
+        from pers_graph import loading
+
+        return loading.unload(self.graph, source, progress=self._progress())
+
+    def build(
+        self,
+        *,
+        aspects: str | Path | None = None,
+        linking: Literal["standout", "paper"] | None = None,
+        all_users: bool = False,
+        retrain: bool = False,
+        scheduler: str | None = None,
+        seed: int = 0,
+    ) -> results.BuildSummary:
+        """As `pers build`."""
+        from pers_graph.building.pipeline import Options, build
+
+        options = Options(
+            aspects=aspects, linking=linking, all_users=all_users, retrain=retrain, scheduler=scheduler, seed=seed
+        )
+        return build(self.settings, self.graph, options, self._progress())
+
+    def evaluate(self, protocol: "Protocol" = "time", *, seed: int = 0) -> "Report":
+        """As `pers evaluate`. It only reads, so the served build stays as it is."""
+        from pers_graph.evaluation.on_graph import evaluate_graph
+
+        return evaluate_graph(self.graph, protocol, seed, self._progress())
+
+    def warm(self, *, writes: bool = False) -> str:
+        """Open the served build's files, so that no request waits for them. Returns the build's id."""
+        models = self.models.served(self.graph)
+        models.preload(writes)
+        return models.id
+
+    # Lists
+
+    def recommend(self, user_id: str, **options: Unpack[ListKeywords]) -> results.Recommendations:
+        """Places for a user, each with a reason and a quote."""
+        return self._recommender().for_user(user_id, ListOptions(**options))
+
+    def recommend_many(
+        self, user_ids: Iterable[str], **options: Unpack[ListKeywords]
+    ) -> Iterator[results.Recommendations]:
+        """A list for each user, in order, made in batches."""
+        return self._recommender().for_each_user(user_ids, ListOptions(**options))
+
+    def recommend_new(
+        self, likes: Sequence[str] = (), cares: Sequence[str] = (), **options: Unpack[ListKeywords]
+    ) -> results.Recommendations:
+        """For someone unknown, from any of: places they like, aspects they care about, and `lat` and `lon`."""
+        return self._recommender().for_newcomer(likes, cares, ListOptions(**options))
+
+    def recommend_group(self, user_ids: Sequence[str], **options: Unpack[ListKeywords]) -> results.Recommendations:
+        """One list for people who go together."""
+        return self._recommender().for_group(user_ids, ListOptions(**options))
+
+    def recommend_cluster(self, cluster_id: str, **options: Unpack[ListKeywords]) -> results.Recommendations:
+        """One list for a cluster's most typical users, with reasons from its aspects."""
+        return self._recommender().for_cluster(cluster_id, ListOptions(**options))
+
+    def similar(self, place_id: str, **options: Unpack[ListKeywords]) -> results.Recommendations:
+        """Places like this one."""
+        return self._recommender().similar(place_id, ListOptions(**options))
+
+    def explain(self, user_id: str, place_id: str) -> results.Verdict:
+        """Why this place is recommended to this user, or why not."""
+        return judge(self._recommender(), user_id, place_id)
+
+    # Look-ups
+
+    def place(self, place_id: str) -> results.PlaceDetail:
+        return self._lookups().place(place_id)
+
+    def search(self, name: str | None = None, **options: Unpack[SearchKeywords]) -> list[results.Found]:
+        """Places by their score for `aspect`, else by distance, else by how often they are reviewed."""
+        return search_places(self.graph, self.models, SearchOptions(name=name, **options))
+
+    def user(self, user_id: str) -> results.UserDetail:
+        return self._lookups().user(user_id)
+
+    def users(self, text: str = "", n: int = DEFAULT_FOUND) -> list[results.UserDetail]:
+        """Active users whose id is `text` or whose name starts with it."""
+        return self._lookups().users(text, n)
+
+    def aspects(self) -> list[results.AspectDetail]:
+        return self._lookups().aspects()
+
+    def clusters(self) -> list[results.Cluster]:
+        return self._lookups().clusters()
+
+    def classify(self, texts: Sequence[str]) -> list[dict[str, float]]:
+        """For each text, of one sentence or many, its polarity from -1 to 1 on each aspect that it mentions."""
+        return self._lookups().classify(texts)
+
+    def place_aspects(self) -> Generator[dict[str, Any], None, None]:
+        """The rows of `pers export place-aspects`."""
+        return self._lookups().place_aspects()
+
+    def query(self, cypher: str, /, **parameters: Any) -> list[dict[str, Any]]:
+        """Run your own Cypher. It also works on a database that PERS would refuse to use."""
+        return self._connect().query(cypher, **parameters)
+
+    # Writes, which take effect at once
+
+    def add_review(
+        self,
+        user_id: str | None,
+        place_id: str,
+        text: str = "",
+        *,
+        stars: float | None = None,
+        date: dt.date | None = None,
+        review_id: str | None = None,
+    ) -> results.Stored:
+        """An unknown user is created. The date is today unless given."""
+        return self._editor().add_review(user_id, place_id, text, stars=stars, date=date, review_id=review_id)
+
+    def delete_review(self, review_id: str) -> None:
+        """Loading its dump again does not bring it back."""
+        self._editor().delete_review(review_id)
+
+    def delete_user(self, user_id: str) -> None:
+        """With all that they wrote. Loading their dump again does not bring them back."""
+        self._editor().delete_user(user_id)
+
+    def add_place(
+        self,
+        name: str,
+        *,
+        place_id: str | None = None,
+        address: str | None = None,
+        city: str | None = None,
+        state: str | None = None,
+        lat: float | None = None,
+        lon: float | None = None,
+        categories: Sequence[str] = (),
+    ) -> results.Stored:
+        """It can be found and reviewed at once, and is recommended from the next build."""
+        return self._editor().add_place(
+            name, place_id=place_id, address=address, city=city, state=state, lat=lat, lon=lon, categories=categories
+        )
+
+    def set_open(self, place_id: str, is_open: bool) -> None:
+        """A closed place leaves every list at once. One that was closed at the last build returns with the next."""
+        self._editor().set_open(place_id, is_open)
+
+    def set_interest(self, user_id: str, place_id: str, interested: bool) -> None:
+        """A place in which the user is not interested stays out of their lists."""
+        self._editor().set_interest(user_id, place_id, interested)
+
+    def _connect(self) -> Graph:
+        with self._connecting:
+            if self._connection is None:
+                self._connection = reach(self.settings, self._progress())
+            return self._connection
+
+    def _claim(self) -> None:
+        with self._connecting:
+            schema.claim(self._connect())
+            self._claimed = True
+
+    def _progress(self) -> Progress:
+        return Progress(self._shows_progress)
+
+    def _recommender(self) -> Recommender:
+        return Recommender(self.graph, self.models)
+
+    def _lookups(self) -> Lookups:
+        return Lookups(self.graph, self.models)
+
+    def _editor(self) -> Edits:
+        return Edits(self.settings, self.graph, self.models)

@@ -1,0 +1,1 @@
+"""Makes lists and looks things up. Nothing here writes to the graph."""

@@ -1,0 +1,130 @@
+"""The options of a list and of a search: their defaults, limits and meanings, for every interface.
+
+The HTTP API parses requests into these structs and describes them from their annotations.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Annotated, Literal, TypedDict, get_args
+
+from msgspec import Meta, Struct, field
+
+from pers_graph.errors import BadInput
+
+DEFAULT_LENGTH = 10
+DEFAULT_FOUND = 20  # results of a search
+LONGEST_LIST = 1000
+PER_GROUP_DEPTH = 100
+LARGEST_GROUP = 200  # users
+
+Explain = Literal["core", "rank", "dense", "none"]
+Length = Annotated[int, Meta(ge=1, le=LONGEST_LIST, description="How many places.")]
+Offset = Annotated[int, Meta(ge=0, lt=LONGEST_LIST, description="How many places to skip.")]
+Latitude = Annotated[float, Meta(ge=-90, le=90, description="Degrees north. Goes with lon.")]
+Longitude = Annotated[float, Meta(ge=-180, le=180, description="Degrees east. Goes with lat.")]
+City = Annotated[str, Meta(description="Only places in this city.")]
+PerGroup = Annotated[
+    int, Meta(ge=1, le=PER_GROUP_DEPTH, description=f"Fill each group with this many of the top {PER_GROUP_DEPTH}.")
+]
+
+
+def check_page(n: int, offset: int = 0) -> None:
+    if n < 1 or offset < 0 or n + offset > LONGEST_LIST:
+        raise BadInput(f"n must be 1 or more, offset 0 or more, and their sum at most {LONGEST_LIST}.")
+
+
+def check_point(lat: float | None, lon: float | None, radius_km: float | None = None) -> None:
+    if (lat is None) != (lon is None):
+        raise BadInput("Give both lat and lon, or neither.")
+    if lat is not None and lon is not None and not (abs(lat) <= 90 and abs(lon) <= 180):
+        raise BadInput("lat must be from -90 to 90, and lon from -180 to 180.")
+    if radius_km is not None and not 0 < radius_km < math.inf:
+        raise BadInput("radius_km must be a number above 0.")
+
+
+class ListOptions(Struct, kw_only=True, forbid_unknown_fields=True):
+    n: Length = DEFAULT_LENGTH
+    offset: Offset = 0
+    explain: Annotated[Explain, Meta(description="How to group the list.")] = "core"
+    per_group: PerGroup | None = None
+    lat: Latitude | None = None
+    lon: Longitude | None = None
+    radius_km: Annotated[float, Meta(gt=0, description="Around lat and lon, or else around the user.")] | None = None
+    city: City | None = None
+    categories: Annotated[Sequence[str], Meta(description="Only places of any of these categories.")] = field(
+        default=(), name="category"
+    )
+    aspect: Annotated[str, Meta(description="Only places that stand out for this aspect.")] | None = None
+    among: Annotated[Sequence[str], Meta(description="Choose from these place ids.")] | None = None
+    exclude: Annotated[Sequence[str], Meta(description="Leave these place ids out.")] = ()
+
+    def __post_init__(self) -> None:
+        check_page(self.n, self.offset)
+        if self.explain not in get_args(Explain):
+            raise BadInput(f"explain must be one of {', '.join(get_args(Explain))}.")
+        if self.per_group is not None and (not 1 <= self.per_group <= PER_GROUP_DEPTH or self.explain == "none"):
+            raise BadInput(f"per_group must be from 1 to {PER_GROUP_DEPTH}, and needs an explain method.")
+        if any(isinstance(values, str) for values in (self.categories, self.among, self.exclude)):
+            raise BadInput("categories, among and exclude each take a list, not one string.")
+        check_point(self.lat, self.lon, self.radius_km)
+
+    @property
+    def window(self) -> slice:
+        """Which ranks are explained."""
+        return slice(0, PER_GROUP_DEPTH) if self.per_group else slice(self.offset, self.offset + self.n)
+
+    @property
+    def within_stored_list(self) -> bool:
+        filters = (self.lat, self.radius_km, self.city, self.aspect, self.among)
+        unfiltered = all(value is None for value in filters) and not self.categories and not self.exclude
+        return unfiltered and self.window.stop <= DEFAULT_LENGTH
+
+
+class ListKeywords(TypedDict, total=False):
+    """The fields of ListOptions, in the form from which an editor completes a call."""
+
+    n: int
+    offset: int
+    explain: Explain
+    per_group: int | None
+    lat: float | None
+    lon: float | None
+    radius_km: float | None
+    city: str | None
+    categories: Sequence[str]
+    aspect: str | None
+    among: Sequence[str] | None
+    exclude: Sequence[str]
+
+
+class SearchOptions(Struct, kw_only=True, forbid_unknown_fields=True):
+    name: Annotated[str, Meta(description="Part of the name, in any case.")] | None = None
+    aspect: Annotated[str, Meta(description="Only places praised for this aspect, best first.")] | None = None
+    category: Annotated[str, Meta(description="Only places of this category.")] | None = None
+    city: City | None = None
+    lat: Latitude | None = None
+    lon: Longitude | None = None
+    radius_km: Annotated[float, Meta(gt=0, description="Around lat and lon.")] | None = None
+    closed: Annotated[bool, Meta(description="Include closed places.")] = False
+    n: Length = DEFAULT_FOUND
+    offset: Offset = 0
+
+    def __post_init__(self) -> None:
+        check_page(self.n, self.offset)
+        check_point(self.lat, self.lon, self.radius_km)
+        if self.radius_km is not None and self.lat is None:
+            raise BadInput("radius_km needs lat and lon.")
+
+
+class SearchKeywords(TypedDict, total=False):
+    """The fields of SearchOptions after `name`, in the form from which an editor completes a call."""
+
+    aspect: str | None
+    category: str | None
+    city: str | None
+    lat: float | None
+    lon: float | None
+    radius_km: float | None
+    closed: bool
+    n: int
+    offset: int

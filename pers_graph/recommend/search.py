@@ -1,0 +1,52 @@
+"""Finds places by name, aspect, category, city and distance."""
+
+from itertools import product
+
+import msgspec
+from neo4j.spatial import WGS84Point
+
+from pers_graph.explain.cards import Card
+from pers_graph.graph.connection import Graph
+from pers_graph.models import ModelCache
+from pers_graph.recommend.lists import require_aspects
+from pers_graph.recommend.options import SearchOptions
+from pers_graph.recommend.retrying import consistent
+from pers_graph.results import Found
+
+INDEXED_LETTERS = 3  # Each more would double the number of look-ups.
+
+
+def case_variants(text: str) -> list[str]:
+    """Its first letters in every mix of cases, since Neo4j's indexes heed case."""
+    cases = ({letter, letter.lower(), letter.upper()} for letter in text[:INDEXED_LETTERS])
+    return sorted(set(map("".join, product(*cases))))
+
+
+@consistent
+def search_places(graph: Graph, models: ModelCache, options: SearchOptions) -> list[Found]:
+    if options.aspect is not None:
+        require_aspects(models.served(graph), [options.aspect])
+    records = graph.read(
+        _query(options),
+        starts=case_variants(options.city or ""),
+        point=None if options.lat is None or options.lon is None else WGS84Point((options.lon, options.lat)),
+        metres=options.radius_km and options.radius_km * 1000,
+        name=options.name,
+        aspect=options.aspect,
+        category=options.category,
+        city=options.city,
+        closed=options.closed,
+        n=options.n,
+        offset=options.offset,
+    )
+    cards = msgspec.convert([record["card"] for record in records], list[Card])
+    return [Found(*card.fields(), card.open, km, reason) for card, (_, km, reason) in zip(cards, records, strict=True)]
+
+
+def _query(options: SearchOptions) -> str:
+    """The one that starts from the most selective index."""
+    if options.radius_km is not None:
+        return "serve/search_near"
+    if options.city is not None:
+        return "serve/search_city"
+    return "serve/search" if options.aspect is None else "serve/search_aspect"

@@ -1,0 +1,73 @@
+"""Why a place is recommended to a user, or why not."""
+
+from dataclasses import replace
+
+from pers_graph.errors import unknown
+from pers_graph.explain.cards import Card
+from pers_graph.explain.reasons import Chooser
+from pers_graph.models import BuildModels
+from pers_graph.ranking.data import Account, Filters
+from pers_graph.recommend.lists import Subject
+from pers_graph.recommend.options import DEFAULT_LENGTH, ListOptions
+from pers_graph.recommend.reads import read_cards
+from pers_graph.recommend.recommender import Recommender
+from pers_graph.recommend.retrying import consistent
+from pers_graph.results import Because, Verdict
+
+LEFT_OUT = {
+    "closed": "it was closed at the last build",
+    "already reviewed": "this user has already reviewed it",
+    "other region": "it is outside the region where this user now is",
+    "other branch": "another branch of the same chain ranks higher",
+}
+
+
+@consistent
+def judge(recommender: Recommender, user_id: str, place_id: str) -> Verdict:
+    model, (subject,) = recommender.subjects([user_id])
+    account = None
+    if (number := model.place_numbers.get(place_id)) is not None:
+        hidden = model.numbers(place for place in subject.not_interested if place != place_id)
+        account = model.ranker.account(subject.history, number, Filters(exclude=hidden))
+        # Places closed since the build move the others up, which only the list itself knows.
+        listed = {item.place_id: item.rank for item in recommender.for_user(user_id, ListOptions(explain="none")).items}
+        account = replace(account, rank=listed.get(place_id, account.rank))
+    liked = [model.place_ids[place] for place in account.because] if account else []
+    cards = read_cards(recommender.graph, model.id, [place_id, *liked])
+    if (card := cards.get(place_id)) is None:
+        raise unknown("place", place_id)
+    obstacle = _obstacle(card, subject, account, model)
+    rank = account.rank if account and not obstacle else None
+    recommended = rank is not None and rank <= DEFAULT_LENGTH
+    if recommended:
+        summary = f"Recommended: number {rank} on this user's list."
+    else:
+        summary = f"Not recommended: {obstacle or f'it ranks {rank}, below the first {DEFAULT_LENGTH}'}."
+    chooser = Chooser(subject.tastes, model.norms)
+    fault = chooser.caveat(card)
+    return Verdict(
+        user_id,
+        model.id,
+        card.place(),
+        recommended,
+        summary,
+        rank,
+        score=account.score if account else None,
+        contributions=account.contributions if account else {},
+        because=[Because(place, cards[place].name) for place in liked if place in cards],
+        reasons=[evidence.as_reason() for evidence in chooser.reasons(card)],
+        caveat=fault.as_reason() if fault else None,
+    )
+
+
+def _obstacle(card: Card, subject: Subject, account: Account | None, model: BuildModels) -> str | None:
+    if not card.open:
+        return "it is closed"
+    if card.place_id in subject.not_interested:
+        return "this user is not interested in it"
+    if account is None:
+        return "it was added after the last build"
+    if account.faulted_on:
+        complaint = model.norms.aspects[account.faulted_on].aspect.complaint
+        return f"reviews fault {complaint}, which this user cares about"
+    return LEFT_OUT.get(account.left_out, account.left_out) if account.left_out else None
