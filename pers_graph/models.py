@@ -1,28 +1,40 @@
 """A build's immutable files, checked against the graph's record and opened only when needed."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from pers_graph import artifacts
+from pers_graph.aspects.priors import CorpusPriors
 from pers_graph.downloads import file_digest
 from pers_graph.errors import Unavailable
-from pers_graph.explain.norms import Norms
+from pers_graph.explain.reasons import Explainer
 from pers_graph.graph.builds import BuildRecord, Superseded, read_pointer, read_record
 from pers_graph.graph.connection import Runner
 
 if TYPE_CHECKING:
-    from pers_graph.explain.profiles import Profiler
+    from pers_graph.aspects.profiles import Profiler
     from pers_graph.ranking.ranker import Ranker
     from pers_graph.text.reader import Reader
 
 
 def checksums(folder: Path) -> dict[str, str]:
     return {path.name: file_digest(path) for path in sorted(folder.iterdir())}
+
+
+@dataclass(frozen=True)
+class ListsPart:
+    """What every list needs beside the ranker."""
+
+    explainer: Explainer
+    place_ids: list[str]
+    standouts: NDArray[np.bool_]  # [aspects, places]
 
 
 class BuildModels:
@@ -59,45 +71,42 @@ class BuildModels:
 
     @cached_property
     def profiler(self) -> "Profiler":
-        from pers_graph.explain.profiles import Profiler
+        from pers_graph.aspects.profiles import Profiler
 
-        return Profiler.open(self.part("profiler"), self.norms)
+        return artifacts.load(Profiler, self.part("profiler"))
 
-    @cached_property
-    def norms(self) -> Norms:
-        return msgspec.json.decode((self._lists / "norms.json").read_bytes(), type=Norms)
+    @property
+    def explainer(self) -> Explainer:
+        return self._lists.explainer
 
-    @cached_property
+    @property
+    def priors(self) -> CorpusPriors:
+        return self.explainer.priors
+
+    @property
     def place_ids(self) -> list[str]:
-        return msgspec.json.decode((self._lists / "places.json").read_bytes(), type=list[str])
+        return self._lists.place_ids
 
     @cached_property
     def place_numbers(self) -> dict[str, int]:
         return {place: number for number, place in enumerate(self.place_ids)}
 
-    @cached_property
+    @property
     def standouts(self) -> NDArray[np.bool_]:
-        """[aspects, places]."""
-        return np.asarray(np.load(self._lists / "standouts.npy", mmap_mode="r"))
+        return self._lists.standouts
 
     @cached_property
-    def _lists(self) -> Path:
-        return self.part("lists")
+    def _lists(self) -> ListsPart:
+        return artifacts.load(ListsPart, self.part("lists"))
 
     def preload(self, writes: bool) -> None:
         """Open what lists need now, and with `writes` what those need too."""
-        for part in ("norms", "ranker", "place_numbers", *(("reader", "profiler") if writes else ())):
+        for part in ("ranker", "place_numbers", *(("reader", "profiler") if writes else ())):
             getattr(self, part)
 
     def numbers(self, place_ids: Iterable[str]) -> NDArray[np.int64]:
         """Without the places that came after the build."""
         return np.array([self.place_numbers[place] for place in place_ids if place in self.place_numbers], np.int64)
-
-    @staticmethod
-    def save_lists_part(folder: Path, norms: Norms, place_ids: list[str], standouts: NDArray[Any]) -> None:
-        (folder / "norms.json").write_bytes(msgspec.json.encode(norms))
-        (folder / "places.json").write_bytes(msgspec.json.encode(place_ids))
-        np.save(folder / "standouts.npy", standouts)
 
 
 class ModelCache:

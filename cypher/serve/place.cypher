@@ -2,8 +2,8 @@ MATCH (marker:PERS)
 MATCH (place:Place {id: $id}) WHERE place.source IS NOT NULL
 WITH marker, place, null AS build
 RETURN
-  // include serve/card
-  AS card, place.state AS state, place.hours AS hours, place.attributes AS attributes, place.checkins AS checkins,
+  // include serve/place_evidence
+  AS found, place.state AS state, place.hours AS hours, place.attributes AS attributes, place.checkins AS checkins,
   COUNT { (place)<-[:REVIEWS]-() } AS reviews,
   [(place)-[:IN_CLUSTER {build: marker.build}]->(cluster) | cluster.id][0] AS cluster,
   [(place)-[known:KNOWN_FOR {build: marker.build}]->() | properties(known)] AS evidence

@@ -4,5 +4,5 @@ WITH place, known, point.distance(place.location, $point) / 1000 AS km, COUNT { 
 ORDER BY known.aspect DESC, known.score DESC, km, reviews DESC, place.id SKIP $offset LIMIT $n
 WITH place, km, known.reason AS reason, null AS build
 RETURN
-  // include serve/card
-  AS card, round(km, 2) AS km, reason
+  // include serve/place_evidence
+  AS found, round(km, 2) AS km, reason

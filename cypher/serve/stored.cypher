@@ -6,5 +6,5 @@ RETURN build,
   ,
   [(user)-[edge:RECOMMENDED]->(place) WHERE edge.build = build | [
     edge.rank, edge.length, edge.score, edge.distance_km, edge.because, edge.because_name, edge[$groups], edge[$slots],
-    // include serve/card
+    // include serve/place_evidence
   ]]

@@ -1,13 +1,12 @@
 """Runs the reader over the texts that it has not read, and gathers every mention into one table."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
-from pers_graph.explain.tallies import columns_of
+from pers_graph.aspects.mentions import MentionTables, aspect_numbers
 from pers_graph.graph.behind import writing_behind
 from pers_graph.graph.connection import Graph, Runner
 from pers_graph.graph.opinions import ANALYSIS_COLUMNS, Opinions, read_texts, write_analysis
@@ -54,40 +53,12 @@ def analyse_all(graph: Graph, opinions: Opinions, read: Read, reader_id: str, ad
     return Opinions(opinions.reviews, pl.concat(parts))
 
 
-@dataclass(frozen=True)
-class Numbered:
-    """Opinions with places and users as numbers. `mentions` is the table that explain/tallies.py describes."""
-
-    place_ids: Sequence[str]
-    user_ids: pl.Series
-    reviews: pl.DataFrame
-    mentions: pl.DataFrame
-
-    @classmethod
-    def of(
-        cls, opinions: Opinions, place_ids: Sequence[str], place_numbers: dict[str, int] | None = None
-    ) -> "Numbered":
-        """Places that `place_ids` lacks get the numbers after it."""
-        numbers = place_numbers or {place: number for number, place in enumerate(place_ids)}
-        seen = opinions.reviews["place_id"].unique().sort().to_list()
-        newer = {place: number for number, place in enumerate((p for p in seen if p not in numbers), len(place_ids))}
-        places = [newer[place] if place in newer else numbers[place] for place in seen]
-        reviews = opinions.reviews.select(
-            *("row", "review", "is_tip", "stars", "day"),
-            place=pl.col("place_id").replace_strict(seen, places, default=None, return_dtype=pl.Int32),
-            user=(pl.col("user_id").rank("dense").cast(pl.Int32) - 1).fill_null(-1),
-        )
-        analysis = opinions.analysis.sort("row", maintain_order=True)
-        mentions = analysis.hstack(reviews.drop("row", "review")[analysis["row"]])
-        user_ids = opinions.reviews["user_id"].drop_nulls().unique().sort()
-        return cls([*place_ids, *newer] if newer else place_ids, user_ids, reviews, mentions)
-
-    def corpus(self, places: pl.DataFrame, aspects: list[str], friendships: Ints) -> Corpus:
-        """The ranker's view, in which tips are not visits."""
-        is_visit = ~self.reviews["is_tip"].to_numpy()
-        polarity = np.full((self.reviews.height, len(aspects)), np.nan, np.float32)
-        polarity[self.mentions["row"].to_numpy(), columns_of(self.mentions, aspects)] = self.mentions[
-            "polarity"
-        ].to_numpy()
-        visits = self.reviews.filter(is_visit).select("user", "place", "day", "stars")
-        return Corpus(places, visits, aspects, polarity[is_visit], friendships)
+def make_corpus(tables: MentionTables, places: pl.DataFrame, aspects: list[str], friendships: Ints) -> Corpus:
+    """The ranker's view, in which tips are not visits."""
+    is_visit = ~tables.reviews["is_tip"].to_numpy()
+    polarity = np.full((tables.reviews.height, len(aspects)), np.nan, np.float32)
+    polarity[tables.mentions["row"].to_numpy(), aspect_numbers(tables.mentions, aspects)] = tables.mentions[
+        "polarity"
+    ].to_numpy()
+    visits = tables.reviews.filter(is_visit).select("user", "place", "day", "stars")
+    return Corpus(places, visits, aspects, polarity[is_visit], friendships)

@@ -7,13 +7,15 @@ from typing import Any, TypeVar
 import msgspec
 import polars as pl
 
-from pers_graph.building.analysis import Numbered
-from pers_graph.explain.cards import Evidence
-from pers_graph.explain.graphs import Shingle, is_linked
-from pers_graph.explain.norms import Norms
-from pers_graph.explain.profiles import Profiler, Profiles
+from pers_graph.aspects.claims import is_linked
+from pers_graph.aspects.mentions import MentionTables
+from pers_graph.aspects.priors import CorpusPriors
+from pers_graph.aspects.profiles import Profiler, Profiles
+from pers_graph.explain.evidence import AspectEvidence
+from pers_graph.explain.graphs import Shingle
+from pers_graph.explain.quotes import choose_quotes
 from pers_graph.explain.shingles import cluster_id
-from pers_graph.explain.weighing import choose_quotes
+from pers_graph.explain.wording import with_reasons
 from pers_graph.graph.algorithms import CypherScorer
 from pers_graph.graph.connection import Runner
 from pers_graph.graph.opinions import read_texts
@@ -27,8 +29,11 @@ def batches(items: Iterator[T], size: int = ROWS_A_WRITE) -> Iterator[list[T]]:
         yield batch
 
 
-def known_for_rows(runner: Runner, claims: pl.DataFrame, opinions: Numbered) -> Iterator[tuple[str, dict[str, Any]]]:
+def known_for_rows(
+    runner: Runner, claims: pl.DataFrame, opinions: MentionTables, priors: CorpusPriors
+) -> Iterator[tuple[str, dict[str, Any]]]:
     """A place's id and an edge's properties, with the quote cut from its review."""
+    claims = with_reasons(claims, priors.aspects)
     quotes = choose_quotes(opinions.mentions, claims)
     quotes = quotes.with_columns(opinions.reviews["review"].gather(quotes["row"])).drop("row")
     for part in claims.join(quotes, on=["place", "aspect"], how="left", maintain_order="left").iter_slices(
@@ -44,15 +49,15 @@ def known_for_rows(runner: Runner, claims: pl.DataFrame, opinions: Numbered) -> 
 
 
 def write_known_for(
-    runner: Runner, build: str, claims: pl.DataFrame, opinions: Numbered, norms: Norms
+    runner: Runner, build: str, claims: pl.DataFrame, opinions: MentionTables, priors: CorpusPriors
 ) -> Iterator[int]:
     """With each place's summary: the edges that a list can use, as one JSON text. Yields counts of edges."""
 
     def row(place: str, own: list[dict[str, Any]]) -> tuple[str, list[dict[str, Any]], str]:
-        used = [each for each in map(Evidence.of, own) if each.reason or is_linked(each, norms.linking)]
+        used = [each for each in map(AspectEvidence.of, own) if each.reason or is_linked(each, priors.config.linking)]
         return place, own, msgspec.json.encode(used).decode()
 
-    by_place = groupby(known_for_rows(runner, claims, opinions), lambda pair: pair[0])
+    by_place = groupby(known_for_rows(runner, claims, opinions, priors), lambda pair: pair[0])
     for batch in batches((row(place, [claim for _, claim in own]) for place, own in by_place), ROWS_A_WRITE // 5):
         runner.write("build/write_known_for", build=build, rows=batch)
         yield sum(len(own) for _, own, _ in batch)
@@ -71,7 +76,7 @@ def write_clusters(
     """Each node joins the cluster of its best shingle. Returns, for each cluster, the users that hold its shingle."""
     holders: dict[str, list[int]] = {}
     made: set[str] = set()
-    for side, weights in profiles.shingle_weights(profiler.norms).items():
+    for side, weights in profiles.shingle_weights(profiler.priors.config).items():
         rows = weights.select("node", "aspect", "weight").iter_rows()
         nodes = ((node, {row[1]: row[2] for row in own}) for node, own in groupby(rows, lambda row: row[0]))
         for batch in batches(nodes):

@@ -14,17 +14,20 @@ import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits
 
+from pers_graph import artifacts
+from pers_graph.aspects.config import AspectsConfig, Linking
+from pers_graph.aspects.mentions import MentionTables
+from pers_graph.aspects.profiles import Profiler, Profiles
 from pers_graph.building import edges
-from pers_graph.building.analysis import Numbered, analyse_all
+from pers_graph.building.analysis import analyse_all, make_corpus
 from pers_graph.building.reading import reuse_reader, train_new_reader
 from pers_graph.building.stored_lists import store_lists
 from pers_graph.building.switch import clear_others, switch_to
 from pers_graph.building.workers import Workers, workers_at
 from pers_graph.bulk import seldom_collecting
 from pers_graph.errors import BadInput, Unavailable
-from pers_graph.explain.forecast import fit_norms
-from pers_graph.explain.norms import Linking
-from pers_graph.explain.profiles import Profiler, Profiles
+from pers_graph.explain.config import ExplainConfig
+from pers_graph.explain.reasons import Explainer
 from pers_graph.graph import schema
 from pers_graph.graph.algorithms import BUILD_PROJECTIONS, GdsScorer
 from pers_graph.graph.behind import writing_behind
@@ -33,7 +36,7 @@ from pers_graph.graph.connection import Graph
 from pers_graph.graph.corpus import read_friendships, read_places
 from pers_graph.graph.lease import lease
 from pers_graph.graph.opinions import read_opinions
-from pers_graph.models import BuildModels, checksums
+from pers_graph.models import BuildModels, ListsPart, checksums
 from pers_graph.progress import Progress
 from pers_graph.ranking.data import Corpus
 from pers_graph.results import BuildSummary
@@ -101,7 +104,7 @@ class _Build:
         listed = self._listed_users(opinions)
         counts = (places.height, len(opinions.user_ids), opinions.reviews.height, analysed, len(listed))
         with self.progress.stage("Reading friendships"):
-            corpus = opinions.corpus(places, self.names, read_friendships(self.graph, opinions.user_ids))
+            corpus = make_corpus(opinions, places, self.names, read_friendships(self.graph, opinions.user_ids))
         del opinions  # The largest table of a build makes way for the ranker's.
         notes = self._train_ranker(corpus)
         model = self._model()
@@ -111,12 +114,12 @@ class _Build:
         with self.progress.stage("Switching"):
             switch_to(self.graph, model)
             clear_others(self.graph, self.settings.builds, self.names)
-        if rare := [name for name, norm in model.norms.aspects.items() if not norm.citable]:
+        if rare := [name for name in self.names if name not in model.priors.citable]:
             notes = [*notes, f"Too rarely mentioned to be given as a reason: {', '.join(rare)}."]
         seconds = {stage: round(spent, 2) for stage, spent in self.progress.seconds.items()}
         return BuildSummary(self.id, *counts, notes, seconds)
 
-    def _read(self, place_ids: list[str], texts: int) -> tuple[Numbered, int]:
+    def _read(self, place_ids: list[str], texts: int) -> tuple[MentionTables, int]:
         """Every review with its analysis, and how many were analysed anew."""
         folder, last = self.folder / "reader", None if self.options.retrain else self.last
         if reused := reuse_reader(last, self.aspects, texts, folder, self.progress):
@@ -135,19 +138,18 @@ class _Build:
         with self.progress.stage("Analysing texts", unread.height) as advance:
             read = partial(self.workers.read, self._model())
             opinions = analyse_all(self.graph, opinions, read, self.reader_id, advance)
-        return Numbered.of(opinions, place_ids), unread.height
+        return MentionTables.of(opinions.reviews, opinions.analysis, place_ids), unread.height
 
-    def _profile(self, places: pl.DataFrame, opinions: Numbered) -> tuple[Profiler, Profiles]:
+    def _profile(self, places: pl.DataFrame, opinions: MentionTables) -> tuple[Profiler, Profiles]:
         with self.progress.stage("Profiles"):
-            norms = fit_norms(opinions.mentions, self.aspects, self.linking)
-            profiler, profiles = Profiler.fit(places, opinions.mentions, norms)
+            config = AspectsConfig(linking=self.linking)
+            profiler, profiles = Profiler.fit(places, opinions.mentions, self.aspects, config)
             standouts = np.zeros((len(self.names), places.height), bool)
             for row, name in enumerate(self.names):
                 standouts[row, profiles.claims.filter("stands_out", aspect=name)["place"].to_numpy()] = True
-            for part in ("profiler", "lists"):
-                (self.folder / part).mkdir()
-            profiler.save(self.folder / "profiler")
-            BuildModels.save_lists_part(self.folder / "lists", norms, list(opinions.place_ids), standouts)
+            explainer = Explainer(ExplainConfig(), profiler.priors, profiler.forecast)
+            artifacts.save(profiler, self.folder / "profiler")
+            artifacts.save(ListsPart(explainer, list(opinions.place_ids), standouts), self.folder / "lists")
             self._seal("profiler", "lists")
         return profiler, profiles
 
@@ -164,7 +166,7 @@ class _Build:
         self._seal("ranker")
         return list(ranker.notes)
 
-    def _write_edges(self, profiler: Profiler, profiles: Profiles, opinions: Numbered) -> None:
+    def _write_edges(self, profiler: Profiler, profiles: Profiles, opinions: MentionTables) -> None:
         graph, terms = self.graph, self._model().reader.terms
         with self.progress.stage("Aspect edges", profiles.claims.height + profiles.tastes.height) as advance:
             found = [
@@ -172,7 +174,7 @@ class _Build:
             ]
             graph.write("build/write_aspects", build=self.id, aspects=found)
             with writing_behind(graph, WRITERS) as writer:
-                for written in edges.write_known_for(writer, self.id, profiles.claims, opinions, profiler.norms):
+                for written in edges.write_known_for(writer, self.id, profiles.claims, opinions, profiler.priors):
                     advance(written)
                 for tastes in profiles.tastes.iter_slices(100_000):
                     edges.write_tastes(writer, self.id, tastes, opinions.user_ids)
@@ -186,7 +188,7 @@ class _Build:
             pairs = [(names[one], names[other], similarity) for one, other, similarity in similar]
             graph.write("build/write_similar_clusters", build=self.id, rows=pairs)
 
-    def _listed_users(self, opinions: Numbered) -> list[str]:
+    def _listed_users(self, opinions: MentionTables) -> list[str]:
         if self.options.all_users:
             return [user for (user,) in self.graph.stream("build/users")]
         authors = opinions.reviews.filter(~pl.col("is_tip"), pl.col("user") >= 0)["user"].to_numpy()

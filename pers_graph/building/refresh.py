@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from pers_graph.building.analysis import Numbered, analyse
+from pers_graph.aspects.mentions import MentionTables
+from pers_graph.building.analysis import analyse
 from pers_graph.building.edges import known_for_rows, write_clusters, write_tastes
 from pers_graph.graph.connection import Runner
 from pers_graph.graph.opinions import read_opinions
@@ -13,15 +14,15 @@ from pers_graph.models import BuildModels
 def refresh(transaction: Runner, model: BuildModels, place_ids: Sequence[str], user_ids: Sequence[str]) -> None:
     """Also drops the users' stored lists."""
 
-    def gather(of: Literal["places", "users"], ids: Sequence[str]) -> Numbered:
+    def gather(of: Literal["places", "users"], ids: Sequence[str]) -> MentionTables:
         opinions = read_opinions(transaction, of, ids, model.record.reader)
         opinions = analyse(transaction, opinions, model.reader.read, model.record.reader)
-        return Numbered.of(opinions, model.place_ids, model.place_numbers)
+        return MentionTables.of(opinions.reviews, opinions.analysis, model.place_ids, model.place_numbers)
 
     of_places, of_users = gather("places", place_ids), gather("users", user_ids)
     profiles = model.profiler.profile(of_places.mentions, of_users.mentions)
     claims: dict[str, list[dict[str, Any]]] = {place: [] for place in place_ids}
-    for place, claim in known_for_rows(transaction, profiles.claims, of_places):
+    for place, claim in known_for_rows(transaction, profiles.claims, of_places, model.priors):
         claims[place].append(claim)
     transaction.write("edit/revise_known_for", build=model.id, places=list(claims.items()))
     transaction.write("edit/forget_derived", build=model.id, places=place_ids, users=user_ids)

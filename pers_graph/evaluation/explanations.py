@@ -9,19 +9,19 @@ import numpy as np
 import polars as pl
 from rapidfuzz.distance import Levenshtein
 
+from pers_graph.aspects.config import AspectsConfig, Linking
+from pers_graph.aspects.mentions import praises
+from pers_graph.aspects.profiles import Profiler
 from pers_graph.evaluation.report import Table
 from pers_graph.evaluation.trials import FULL, Trial
-from pers_graph.explain.cards import Card, Evidence
-from pers_graph.explain.forecast import fit_norms
+from pers_graph.explain.config import ExplainConfig
+from pers_graph.explain.evidence import AspectEvidence, PlaceEvidence
 from pers_graph.explain.graphs import GraphAlgorithms, Grouping, list_graph
 from pers_graph.explain.methods import METHODS
-from pers_graph.explain.norms import Linking, Norms
-from pers_graph.explain.profiles import Profiler
-from pers_graph.explain.reasons import Chooser
+from pers_graph.explain.reasons import Explainer, ReasonChooser
 from pers_graph.ranking.data import Filters, Ranked
-from pers_graph.results import Taste
+from pers_graph.results import Place, Taste
 from pers_graph.text.aspects import Aspect
-from pers_graph.text.scores import praises
 
 GRAPHS: dict[Linking, str] = {"standout": "default", "paper": "paper's"}
 PER_GROUP, DEPTH = 3, 100
@@ -34,24 +34,24 @@ Claim = tuple[int, int, str]  # user, place, aspect
 class _Known:
     """What a build would have known before the held-out reviews."""
 
-    norms: Norms
-    cards: list[Card]
+    explainer: Explainer
+    cards: list[PlaceEvidence]
     tastes: dict[int, dict[str, Taste]]
 
     @classmethod
     def of(cls, trial: Trial, mentions: pl.DataFrame, aspects: Sequence[Aspect]) -> Self:
-        places, norms = trial.split.train.places, fit_norms(mentions, aspects, "standout")
-        profiles = Profiler.fit(places, mentions, norms)[1]
+        places = trial.split.train.places
+        profiler, profiles = Profiler.fit(places, mentions, aspects, AspectsConfig())
         cards = [
-            Card(place, None, None, None, None, None, categories or [], None, None, True, [])
+            PlaceEvidence(Place(place, None, None, None, None, None, categories or [], None, None), True, [])
             for place, categories in places.select("id", "categories").iter_rows()
         ]
         for row in profiles.claims.iter_rows(named=True):
-            cards[row["place"]].evidence.append(Evidence.of(row))
+            cards[row["place"]].aspects.append(AspectEvidence.of(row))
         tastes: dict[int, dict[str, Taste]] = {user: {} for user in trial.split.users.tolist()}
         for user, *taste in profiles.tastes.filter(pl.col("user").is_in(list(tastes))).iter_rows():
             tastes[user][taste[0]] = Taste(*taste)
-        return cls(norms, cards, tastes)
+        return cls(Explainer(ExplainConfig(), profiler.priors, profiler.forecast), cards, tastes)
 
     def grouped(
         self, users: Sequence[int], lists: Sequence[Ranked], method: str, linking: Linking, scorer: GraphAlgorithms
@@ -93,7 +93,7 @@ class _Outcomes:
 def explanation_tables(
     trial: Trial, mentions: pl.DataFrame, aspects: Sequence[Aspect], scorer: GraphAlgorithms
 ) -> list[Table]:
-    """`mentions` is the table that explain/tallies.py describes, with `visit`: the review's row in the corpus."""
+    """`mentions` is the table that MentionTables describes, with `visit`: the review's row in the corpus."""
     held_out = pl.Series(trial.split.later[mentions["visit"].to_numpy()])
     known, outcomes = _Known.of(trial, mentions.filter(~held_out), aspects), _Outcomes(trial, mentions.filter(held_out))
     return [_reasons_table(trial, known, outcomes, scorer), _lists_table(trial, known, scorer)]
@@ -102,7 +102,7 @@ def explanation_tables(
 def _reasons_table(trial: Trial, known: _Known, outcomes: _Outcomes, scorer: GraphAlgorithms) -> Table:
     users, lists = trial.split.users.tolist(), trial.lists[FULL]
     shown = [(user, place) for user, ranked in zip(users, lists, strict=True) for place in ranked.places.tolist()]
-    choosers = {user: Chooser(known.tastes[user], known.norms) for user in users}
+    choosers = {user: ReasonChooser(known.tastes[user], known.explainer) for user in users}
     leads = [
         (user, place, lead.aspect)
         for user, place in shown
@@ -130,9 +130,9 @@ def _reasons_table(trial: Trial, known: _Known, outcomes: _Outcomes, scorer: Gra
     )
 
 
-def deviation(given: list[str], card: Card) -> tuple[float, float]:
+def deviation(given: list[str], card: PlaceEvidence) -> tuple[float, float]:
     """From all the place's popular aspects, and from only those given. Popularity is praise less complaints."""
-    ordered = sorted((each.negative - each.positive, each.aspect) for each in card.evidence)
+    ordered = sorted((each.negative - each.positive, each.aspect) for each in card.aspects)
     popular = [aspect for unpopularity, aspect in ordered if unpopularity < 0]
     distance = Levenshtein.normalized_distance
     return distance(given, popular), distance(given, [aspect for aspect in popular if aspect in given])

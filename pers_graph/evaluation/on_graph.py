@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import msgspec
 import polars as pl
 
-from pers_graph.building.analysis import Numbered
+from pers_graph.aspects.mentions import MentionTables
+from pers_graph.building.analysis import make_corpus
 from pers_graph.bulk import seldom_collecting
 from pers_graph.evaluation.evaluate import evaluate
 from pers_graph.evaluation.explanations import explanation_tables
@@ -27,8 +28,10 @@ def evaluate_graph(graph: Graph, protocol: Protocol, seed: int, progress: Progre
     ids = places["id"].to_list()
     with progress.stage("Reading the graph", len(ids)) as advance:
         read = read_opinions(graph, "places", ids, record.reader if record else None, advance)
-    opinions = Numbered.of(read, ids)
-    corpus = opinions.corpus(places, [aspect.name for aspect in aspects], read_friendships(graph, opinions.user_ids))
+    opinions = MentionTables.of(read.reviews, read.analysis, ids)
+    corpus = make_corpus(
+        opinions, places, [aspect.name for aspect in aspects], read_friendships(graph, opinions.user_ids)
+    )
 
     def explanations(trial: Trial) -> Iterable[Table]:
         visits = (~opinions.reviews["is_tip"]).cum_sum().cast(pl.Int64) - 1

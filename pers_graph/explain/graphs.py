@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
-from pers_graph.explain.cards import Card
-from pers_graph.explain.norms import Linking
+from pers_graph.aspects.claims import is_linked
+from pers_graph.aspects.config import Linking
+from pers_graph.explain.evidence import PlaceEvidence
 from pers_graph.explain.reasons import Tastes
 
 Shingle = tuple[str, ...]
@@ -41,18 +42,13 @@ class GraphAlgorithms(Protocol):
         """A side gives each node's weight for each aspect. Returns each node's best shingles, with similarities."""
 
 
-def is_linked(evidence: Any, linking: Linking) -> Any:
-    """Whether the methods use a KNOWN_FOR edge. Given `pl.col` in place of an `Evidence`, the same as a filter."""
-    return evidence.stands_out if linking == "standout" else evidence.positive > evidence.negative
-
-
-def list_graph(cards: Sequence[Card], tastes: Tastes, linking: Linking) -> ListGraph:
+def list_graph(places: Sequence[PlaceEvidence], tastes: Tastes, linking: Linking) -> ListGraph:
     links: dict[str, dict[int, int]] = {}
-    for place, card in enumerate(cards):
-        for evidence in card.evidence:
+    for number, place in enumerate(places):
+        for evidence in place.aspects:
             if is_linked(evidence, linking):
-                links.setdefault(evidence.aspect, {})[place] = evidence.positive + evidence.negative
-    return ListGraph(dict(sorted(links.items())), [card.categories for card in cards], tastes)
+                links.setdefault(evidence.aspect, {})[number] = evidence.positive + evidence.negative
+    return ListGraph(dict(sorted(links.items())), [each.place.categories for each in places], tastes)
 
 
 def best_first(nodes: Sequence[int], scores: Sequence[float]) -> list[int]:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import polars as pl
+
 from pers_graph.text.aspects import Aspect
 
 OTHERS = "Others"
@@ -40,6 +42,11 @@ def reason(aspect: Aspect, claim: Mapping[str, Any]) -> str | None:
     if claim["beaten"] == claim["peers"]:
         return f"{aspect.label}: the best of {claim['peers'] + 1:,} {others}"
     return f"{aspect.label}: better than {claim['percentile']}% of {others}"
+
+
+def with_reasons(claims: pl.DataFrame, aspects: Mapping[str, Aspect]) -> pl.DataFrame:
+    reasons = [reason(aspects[claim["aspect"]], claim) for claim in claims.iter_rows(named=True)]
+    return claims.with_columns(reason=pl.Series(reasons, dtype=pl.String))
 
 
 def group_label(aspects: Sequence[Aspect]) -> str:

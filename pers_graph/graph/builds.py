@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pers_graph.aspects.config import Linking
 from pers_graph.errors import Unavailable
-from pers_graph.explain.norms import Linking
 from pers_graph.graph.connection import Graph, Runner
 
 CLEARING_ATTEMPTS = 5

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from pers_graph.errors import BadInput
-from pers_graph.explain.cards import Card
+from pers_graph.explain.evidence import PlaceEvidence
 from pers_graph.explain.graphs import GraphAlgorithms, Grouping, list_graph
 from pers_graph.explain.methods import METHODS
 from pers_graph.explain.presenting import Entry, bare_item, present
@@ -17,7 +17,7 @@ from pers_graph.graph.connection import Graph
 from pers_graph.models import BuildModels
 from pers_graph.ranking.data import Filters, History, Ranked
 from pers_graph.recommend.options import LONGEST_LIST, ListOptions
-from pers_graph.recommend.reads import Person, read_cards, tastes_by_aspect
+from pers_graph.recommend.reads import Person, read_evidence, tastes_by_aspect
 from pers_graph.results import Because, Recommendations
 
 LONGEST_FOR_CYPHER = 40  # places in a list; PageRank's edges grow with their square
@@ -38,14 +38,14 @@ class Subject:
         numbers, tastes = model.place_numbers, tastes_by_aspect(person.tastes)
         known = [(numbers[place], stars, day) for place, stars, day in person.visits if place in numbers]
         places, stars, days = np.array(known, np.float64).reshape(-1, 3).T
-        mentions = np.array([tastes[name].mentions if name in tastes else 0 for name in model.norms.aspects], float)
+        mentions = np.array([tastes[name].mentions if name in tastes else 0 for name in model.priors.aspects], float)
         history = History(places.astype(np.int64), stars, days, mentions, model.numbers(person.friends_likes))
         return cls(person.user_id, history, tastes, tuple(sorted(person.not_interested)))
 
 
 def require_aspects(model: BuildModels, names: Sequence[str]) -> None:
-    if unknown := [name for name in names if name not in model.norms.aspects]:
-        raise BadInput(f"There is no aspect {unknown[0]!r}. The aspects are {', '.join(model.norms.aspects)}.")
+    if unknown := [name for name in names if name not in model.priors.aspects]:
+        raise BadInput(f"There is no aspect {unknown[0]!r}. The aspects are {', '.join(model.priors.aspects)}.")
 
 
 class Lister:
@@ -53,7 +53,7 @@ class Lister:
 
     def __init__(self, graph: Graph, model: BuildModels, options: ListOptions) -> None:
         self.graph, self.model, self.options = graph, model, options
-        self._cards: dict[str, Card | None] = {}
+        self._evidence: dict[str, PlaceEvidence | None] = {}
 
     def lists(self, subjects: Sequence[Subject], rank: Rank | None = None) -> list[Recommendations]:
         entries = self.rank(subjects, rank)
@@ -79,7 +79,7 @@ class Lister:
                     else filters
                 )
                 ranked.update(zip(indices, rank([subjects[i].history for i in indices], own, depth), strict=True))
-            self._read_cards(list(ranked.values()))
+            self._read_evidence(list(ranked.values()))
             for index, result in ranked.items():
                 ids = [self.model.place_ids[place] for place in result.places.tolist()]
                 if all(map(self._offered, ids[: window.stop])):
@@ -100,7 +100,7 @@ class Lister:
             long = method == "rank" and any(len(entries) > LONGEST_FOR_CYPHER for entries in lists)
             scorer = GdsScorer(self.graph) if long else CypherScorer(self.graph)
         graphs = [
-            list_graph([entry.card for entry in entries], subject.tastes, self.model.norms.linking)
+            list_graph([entry.evidence for entry in entries], subject.tastes, self.model.priors.config.linking)
             for subject, entries in zip(subjects, lists, strict=True)
         ]
         return METHODS[method](graphs, scorer)
@@ -122,7 +122,7 @@ class Lister:
         for subject, entries, groups in zip(subjects, lists, groupings, strict=True):
             if self.options.per_group:
                 entries, groups = _fill_groups(entries, groups, self.options.per_group)
-            presented = present(entries, groups, subject.tastes, self.model.norms, self.options.aspect)
+            presented = present(entries, groups, subject.tastes, self.model.explainer, self.options.aspect)
             answers.append(Recommendations(subject.user_id, self.model.id, *presented))
         return answers
 
@@ -131,23 +131,23 @@ class Lister:
         among = None if options.among is None else model.numbers(options.among)
         if options.aspect is not None:
             require_aspects(model, [options.aspect])
-            standouts = np.flatnonzero(model.standouts[list(model.norms.aspects).index(options.aspect)])
+            standouts = np.flatnonzero(model.standouts[model.priors.names.index(options.aspect)])
             among = standouts if among is None else np.intersect1d(among, standouts)
         near = None if options.lat is None or options.lon is None else (options.lat, options.lon)
         return Filters(near, options.radius_km, options.city, options.categories, among, model.numbers(options.exclude))
 
-    def _read_cards(self, results: Sequence[Ranked]) -> None:
+    def _read_evidence(self, results: Sequence[Ranked]) -> None:
         places = {place for result in results for part in (result.places, result.because) for place in part.tolist()}
         ids = [self.model.place_ids[place] for place in places if place >= 0]
-        if missing := [place for place in ids if place not in self._cards]:
+        if missing := [place for place in ids if place not in self._evidence]:
             evidence = self.options.explain != "none" or self.options.aspect is not None
-            self._cards |= dict.fromkeys(missing) | read_cards(self.graph, self.model.id, missing, evidence)
+            self._evidence |= dict.fromkeys(missing) | read_evidence(self.graph, self.model.id, missing, evidence)
 
     def _offered(self, place_id: str) -> bool:
-        card, aspect = self._cards[place_id], self.options.aspect
-        if card is None or not card.open:
+        evidence, aspect = self._evidence[place_id], self.options.aspect
+        if evidence is None or not evidence.open:
             return False
-        return aspect is None or any(each.aspect == aspect and each.stands_out for each in card.evidence)
+        return aspect is None or any(each.aspect == aspect and each.stands_out for each in evidence.aspects)
 
     def _entries(self, result: Ranked) -> list[Entry]:
         window, ids = self.options.window, self.model.place_ids
@@ -156,10 +156,10 @@ class Lister:
         )
         entries = []
         for rank, (place, score, km, liked) in enumerate(zip(*columns, strict=True), window.start + 1):
-            card, source = self._cards[ids[place]], self._cards[ids[liked]] if liked >= 0 else None
-            assert card is not None
-            because = Because(source.place_id, source.name) if source else None
-            entries.append(Entry(card, rank, round(score, 5), None if math.isnan(km) else round(km, 2), because))
+            evidence, source = self._evidence[ids[place]], self._evidence[ids[liked]] if liked >= 0 else None
+            assert evidence is not None
+            because = Because(source.place.place_id, source.place.name) if source else None
+            entries.append(Entry(evidence, rank, round(score, 5), None if math.isnan(km) else round(km, 2), because))
         return entries
 
 

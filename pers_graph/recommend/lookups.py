@@ -4,13 +4,14 @@ from collections.abc import Generator, Sequence
 from typing import Any
 
 import msgspec
+from msgspec.structs import asdict
 
 from pers_graph.errors import unknown
-from pers_graph.explain.cards import Card, Evidence
+from pers_graph.explain.evidence import AspectEvidence
 from pers_graph.graph.connection import Graph
 from pers_graph.models import ModelCache
 from pers_graph.recommend.options import check_page
-from pers_graph.recommend.reads import TasteRow
+from pers_graph.recommend.reads import TasteRow, to_evidence
 from pers_graph.recommend.retrying import consistent
 from pers_graph.recommend.search import case_variants
 from pers_graph.results import AspectDetail, Cluster, PlaceDetail, Taste, UserDetail
@@ -28,13 +29,20 @@ class Lookups:
     @consistent
     def place(self, place_id: str) -> PlaceDetail:
         for found in self.graph.read("serve/place", id=place_id):
-            card, evidence = msgspec.convert((found["card"], found["evidence"]), tuple[Card, list[Evidence]])
+            evidence = to_evidence(found["found"])
+            aspects = msgspec.convert(found["evidence"], list[AspectEvidence])
             hours, attributes = (msgspec.json.decode(found[name] or "null") for name in ("hours", "attributes"))
-            by_mentions = sorted(evidence, key=lambda each: (-each.positive - each.negative, each.aspect))
+            by_mentions = sorted(aspects, key=lambda each: (-each.positive - each.negative, each.aspect))
             return PlaceDetail(
-                *card.fields(),
-                *(card.open, found["state"], hours, attributes, found["checkins"], found["reviews"]),
-                *(found["cluster"], [each.as_detail() for each in by_mentions]),
+                **asdict(evidence.place),
+                open=evidence.open,
+                state=found["state"],
+                hours=hours,
+                attributes=attributes,
+                checkins=found["checkins"],
+                reviews=found["reviews"],
+                cluster=found["cluster"],
+                aspects=[each.as_detail() for each in by_mentions],
             )
         raise unknown("place", place_id)
 
@@ -54,10 +62,11 @@ class Lookups:
     @consistent
     def aspects(self) -> list[AspectDetail]:
         model = self.models.served(self.graph)
+        priors = model.priors
         terms = dict(map(tuple, self.graph.read("serve/terms", build=model.id)))
         return [
-            AspectDetail(name, norm.aspect.label, round(norm.mention_share, 4), norm.citable, terms.get(name, []))
-            for name, norm in model.norms.aspects.items()
+            AspectDetail(name, priors.aspects[name].label, round(share, 4), name in priors.citable, terms.get(name, []))
+            for name, share in priors.mention_shares.items()
         ]
 
     @consistent

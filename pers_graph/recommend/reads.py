@@ -1,18 +1,18 @@
-"""What a request reads: people with their histories, their stored lists, and the cards of places."""
+"""What a request reads: people with their histories, their stored lists, and the evidence on places."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import msgspec
 
-from pers_graph.explain.cards import Card, Evidence
+from pers_graph.explain.evidence import AspectEvidence, PlaceEvidence
 from pers_graph.graph.builds import Superseded
 from pers_graph.graph.connection import Runner
 from pers_graph.ranking.data import LIKED_STARS
-from pers_graph.results import Taste
+from pers_graph.results import Place, Taste
 
 FRIENDS_LIKES_READ = 1000
-_SUMMARY = msgspec.json.Decoder(list[Evidence])
+_SUMMARY = msgspec.json.Decoder(list[AspectEvidence])
 TasteRow = tuple[str, int, int, float, float]
 
 
@@ -35,17 +35,18 @@ class StoredEntry(msgspec.Struct, array_like=True):
     because_name: str | None
     groups: list[str] | None
     slots: list[int] | None
-    card: Card
+    evidence: PlaceEvidence
 
 
 def tastes_by_aspect(rows: Iterable[TasteRow]) -> dict[str, Taste]:
     return {row[0]: Taste(*row) for row in rows}
 
 
-def _open_summaries(cards: list[list[Any]]) -> None:
-    for card in cards:
-        if isinstance(card[-1], str):
-            card[-1] = _SUMMARY.decode(card[-1])
+def to_evidence(row: list[Any]) -> PlaceEvidence:
+    """From what serve/place_evidence.cypher gives: the aspects are a summary in JSON, or the edges' properties."""
+    facts, is_open, stored = row
+    aspects = _SUMMARY.decode(stored) if isinstance(stored, str) else msgspec.convert(stored, list[AspectEvidence])
+    return PlaceEvidence(Place(*facts), is_open, aspects)
 
 
 def read_people(runner: Runner, ids: Sequence[str], build: str | None = None) -> tuple[str | None, dict[str, Person]]:
@@ -56,18 +57,18 @@ def read_people(runner: Runner, ids: Sequence[str], build: str | None = None) ->
     return build, {person.user_id: person for person in msgspec.convert(rows, list[Person])}
 
 
-def read_cards(runner: Runner, build: str, ids: Sequence[str], evidence: bool = True) -> dict[str, Card]:
-    ((rows, whole),) = runner.read("serve/cards", ids=ids, build=build, evidence=evidence)
+def read_evidence(runner: Runner, build: str, ids: Sequence[str], evidence: bool = True) -> dict[str, PlaceEvidence]:
+    ((rows, whole),) = runner.read("serve/evidence_of_places", ids=ids, build=build, evidence=evidence)
     if not whole:
         raise Superseded
-    _open_summaries(rows)
-    return {card.place_id: card for card in msgspec.convert(rows, list[Card])}
+    return {each.place.place_id: each for each in map(to_evidence, rows)}
 
 
 def read_stored(runner: Runner, user_id: str, method: str) -> tuple[str, list[TasteRow], list[StoredEntry]] | None:
     """The served build, the user's tastes and their stored list, if it is there whole."""
     for build, tastes, rows in runner.read("serve/stored", id=user_id, groups=f"by_{method}", slots=f"{method}_slots"):
-        _open_summaries([row[-1] for row in rows])
+        for row in rows:
+            row[-1] = to_evidence(row[-1])
         entries = sorted(msgspec.convert(rows, list[StoredEntry]), key=lambda entry: entry.rank)
         if entries and len(entries) == entries[0].length:
             return build, tastes, entries

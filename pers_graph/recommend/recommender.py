@@ -15,7 +15,7 @@ from pers_graph.ranking.data import History
 from pers_graph.recommend import stored
 from pers_graph.recommend.lists import Lister, Subject, require_aspects
 from pers_graph.recommend.options import LARGEST_GROUP, ListOptions
-from pers_graph.recommend.reads import read_cards, read_people, read_stored, tastes_by_aspect
+from pers_graph.recommend.reads import read_evidence, read_people, read_stored, tastes_by_aspect
 from pers_graph.recommend.retrying import consistent
 from pers_graph.results import Recommendations, Taste
 
@@ -74,11 +74,13 @@ class Recommender:
         if found is None:
             return None
         build, tastes, entries = found
-        if not all(entry.card.open for entry in entries):
+        if not all(entry.evidence.open for entry in entries):
             return None
         model, shown = self.models.of(self.graph, build), entries[options.window]
         groupings = (
-            stored.to_groupings(shown, options.explain, model.norms.linking) if len(shown) == len(entries) else None
+            stored.to_groupings(shown, options.explain, model.priors.config.linking)
+            if len(shown) == len(entries)
+            else None
         )
         return Lister(self.graph, model, options).explain(
             [Subject(user_id, tastes=tastes_by_aspect(tastes))],
@@ -108,7 +110,7 @@ class Recommender:
 
     def _require_places(self, model: BuildModels, place_ids: Sequence[str]) -> None:
         newer = [place for place in place_ids if place not in model.place_numbers]
-        if newer and (missing := sorted(set(newer) - set(read_cards(self.graph, model.id, newer)))):
+        if newer and (missing := sorted(set(newer) - set(read_evidence(self.graph, model.id, newer)))):
             raise unknown("place", missing[0])
 
 

@@ -2,14 +2,14 @@
 
 from itertools import product
 
-import msgspec
+from msgspec.structs import asdict
 from neo4j.spatial import WGS84Point
 
-from pers_graph.explain.cards import Card
 from pers_graph.graph.connection import Graph
 from pers_graph.models import ModelCache
 from pers_graph.recommend.lists import require_aspects
 from pers_graph.recommend.options import SearchOptions
+from pers_graph.recommend.reads import to_evidence
 from pers_graph.recommend.retrying import consistent
 from pers_graph.results import Found
 
@@ -39,8 +39,8 @@ def search_places(graph: Graph, models: ModelCache, options: SearchOptions) -> l
         n=options.n,
         offset=options.offset,
     )
-    cards = msgspec.convert([record["card"] for record in records], list[Card])
-    return [Found(*card.fields(), card.open, km, reason) for card, (_, km, reason) in zip(cards, records, strict=True)]
+    found = [(to_evidence(row), km, reason) for row, km, reason in records]
+    return [Found(**asdict(each.place), open=each.open, distance_km=km, reason=reason) for each, km, reason in found]
 
 
 def _query(options: SearchOptions) -> str:

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from pers_graph.explain.graphs import Grouping, is_linked
-from pers_graph.explain.norms import Linking
+from pers_graph.aspects.claims import is_linked
+from pers_graph.aspects.config import Linking
+from pers_graph.explain.graphs import Grouping
 from pers_graph.explain.presenting import Entry
 from pers_graph.explain.shingles import cluster_id
 from pers_graph.recommend.reads import StoredEntry
@@ -37,13 +38,13 @@ def to_edges(answer: Recommendations, groupings: Mapping[str, Sequence[Grouping]
 
 def to_entries(stored: Sequence[StoredEntry]) -> list[Entry]:
     return [
-        Entry(e.card, e.rank, e.score, e.distance_km, Because(e.because, e.because_name) if e.because else None)
+        Entry(e.evidence, e.rank, e.score, e.distance_km, Because(e.because, e.because_name) if e.because else None)
         for e in stored
     ]
 
 
 def _outdated(entry: StoredEntry, method: str, linking: Linking) -> bool:
-    evidence = entry.card.evidence
+    evidence = entry.evidence.aspects
     if method == "core":  # Cores depend only on which edges there are, and hold them all.
         return {each.aspect for each in evidence if is_linked(each, linking)} != set(entry.groups or ())
     return any(each.revised for each in evidence) if evidence else bool(entry.groups)

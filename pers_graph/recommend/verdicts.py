@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from pers_graph.errors import unknown
-from pers_graph.explain.cards import Card
-from pers_graph.explain.reasons import Chooser
+from pers_graph.explain.evidence import PlaceEvidence
+from pers_graph.explain.reasons import ReasonChooser
 from pers_graph.models import BuildModels
 from pers_graph.ranking.data import Account, Filters
 from pers_graph.recommend.lists import Subject
 from pers_graph.recommend.options import DEFAULT_LENGTH, ListOptions
-from pers_graph.recommend.reads import read_cards
+from pers_graph.recommend.reads import read_evidence
 from pers_graph.recommend.recommender import Recommender
 from pers_graph.recommend.retrying import consistent
 from pers_graph.results import Because, Verdict
@@ -33,41 +33,41 @@ def judge(recommender: Recommender, user_id: str, place_id: str) -> Verdict:
         listed = {item.place_id: item.rank for item in recommender.for_user(user_id, ListOptions(explain="none")).items}
         account = replace(account, rank=listed.get(place_id, account.rank))
     liked = [model.place_ids[place] for place in account.because] if account else []
-    cards = read_cards(recommender.graph, model.id, [place_id, *liked])
-    if (card := cards.get(place_id)) is None:
+    places = read_evidence(recommender.graph, model.id, [place_id, *liked])
+    if (evidence := places.get(place_id)) is None:
         raise unknown("place", place_id)
-    obstacle = _obstacle(card, subject, account, model)
+    obstacle = _obstacle(evidence, subject, account, model)
     rank = account.rank if account and not obstacle else None
     recommended = rank is not None and rank <= DEFAULT_LENGTH
     if recommended:
         summary = f"Recommended: number {rank} on this user's list."
     else:
         summary = f"Not recommended: {obstacle or f'it ranks {rank}, below the first {DEFAULT_LENGTH}'}."
-    chooser = Chooser(subject.tastes, model.norms)
-    fault = chooser.caveat(card)
+    chooser = ReasonChooser(subject.tastes, model.explainer)
+    fault = chooser.caveat(evidence)
     return Verdict(
         user_id,
         model.id,
-        card.place(),
+        evidence.place,
         recommended,
         summary,
         rank,
         score=account.score if account else None,
         contributions=account.contributions if account else {},
-        because=[Because(place, cards[place].name) for place in liked if place in cards],
-        reasons=[evidence.as_reason() for evidence in chooser.reasons(card)],
+        because=[Because(place, places[place].place.name) for place in liked if place in places],
+        reasons=[each.as_reason() for each in chooser.reasons(evidence)],
         caveat=fault.as_reason() if fault else None,
     )
 
 
-def _obstacle(card: Card, subject: Subject, account: Account | None, model: BuildModels) -> str | None:
-    if not card.open:
+def _obstacle(evidence: PlaceEvidence, subject: Subject, account: Account | None, model: BuildModels) -> str | None:
+    if not evidence.open:
         return "it is closed"
-    if card.place_id in subject.not_interested:
+    if evidence.place.place_id in subject.not_interested:
         return "this user is not interested in it"
     if account is None:
         return "it was added after the last build"
     if account.faulted_on:
-        complaint = model.norms.aspects[account.faulted_on].aspect.complaint
+        complaint = model.priors.aspects[account.faulted_on].complaint
         return f"reviews fault {complaint}, which this user cares about"
     return LEFT_OUT.get(account.left_out, account.left_out) if account.left_out else None

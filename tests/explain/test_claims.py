@@ -4,15 +4,16 @@ import numpy as np
 import polars as pl
 import pytest
 
+from pers_graph.aspects.config import AspectsConfig
+from pers_graph.aspects.profiles import Profiler
 from pers_graph.explain import wording
-from pers_graph.explain.cards import Card, Evidence
-from pers_graph.explain.forecast import fit_norms
+from pers_graph.explain.config import ExplainConfig
+from pers_graph.explain.evidence import AspectEvidence, PlaceEvidence
 from pers_graph.explain.presenting import Entry, present
-from pers_graph.explain.profiles import Profiler
-from pers_graph.explain.reasons import Chooser, stated_tastes
-from pers_graph.explain.weighing import choose_quotes
+from pers_graph.explain.quotes import choose_quotes
+from pers_graph.explain.reasons import Explainer, ReasonChooser, stated_tastes
 from pers_graph.graph.corpus import PLACE_COLUMNS
-from pers_graph.results import Taste
+from pers_graph.results import Place, Taste
 from pers_graph.text.aspects import load_aspects
 
 ASPECTS = load_aspects()
@@ -53,8 +54,17 @@ def usual_talk(places):
 
 def claims_of(places, rows):
     mentions = table(rows)
-    profiler, profiles = Profiler.fit(catalog(*places), mentions, fit_norms(mentions, ASPECTS, "standout"))
-    return profiler, {(row["place"], row["aspect"]): row for row in profiles.claims.iter_rows(named=True)}
+    profiler, profiles = Profiler.fit(catalog(*places), mentions, ASPECTS, AspectsConfig())
+    claims = wording.with_reasons(profiles.claims, profiler.priors.aspects)
+    return profiler, {(row["place"], row["aspect"]): row for row in claims.iter_rows(named=True)}
+
+
+def explainer_of(profiler):
+    return Explainer(ExplainConfig(), profiler.priors, profiler.forecast)
+
+
+def place_with(aspects):
+    return PlaceEvidence(Place("p", *[None] * 5, [], None, None), True, aspects)
 
 
 def test_the_comparison_uses_the_most_specific_category_with_twenty_others_nearby():
@@ -104,7 +114,8 @@ def test_one_place_alone_is_profiled_as_within_the_whole():
     profiler, claims = claims_of(places, rows)
     for place in (0, 17, 79):
         own = table(rows).filter(place=place)
-        assert profiler.profile(own, own).claims.to_dicts() == [claims[place, "food"], claims[place, "price"]]
+        alone = wording.with_reasons(profiler.profile(own, own).claims, profiler.priors.aspects)
+        assert alone.to_dicts() == [claims[place, "food"], claims[place, "price"]]
 
 
 def test_a_quote_agrees_with_its_claim_and_never_comes_from_a_tip():
@@ -117,24 +128,26 @@ def test_a_quote_agrees_with_its_claim_and_never_comes_from_a_tip():
 
 
 def test_the_reason_and_the_caveat_follow_the_persons_tastes():
-    norms = claims_of(street(3), usual_talk(range(3)) + said(0, "ambience", 12))[0].norms
-    evidence = [Evidence(aspect, 9, 1, 0.5, 1.2, -1.0, True, True, False) for aspect in ("ambience", "price")]
-    evidence.append(Evidence("service", 2, 9, -0.5, 0.4, 0.0, False, False, True))
-    card = Card("p", None, None, None, None, None, [], None, None, True, evidence)
+    explainer = explainer_of(claims_of(street(3), usual_talk(range(3)) + said(0, "ambience", 12))[0])
+    evidence = [AspectEvidence(aspect, 9, 1, 0.5, 1.2, -1.0, True, True, False) for aspect in ("ambience", "price")]
+    evidence.append(AspectEvidence("service", 2, 9, -0.5, 0.4, 0.0, False, False, True))
+    card = place_with(evidence)
     for aspect in ("ambience", "price"):
-        assert Chooser(stated_tastes([aspect]), norms).reasons(card)[0].aspect == aspect
-    assert "service" not in [each.aspect for each in Chooser(stated_tastes(["service"]), norms).reasons(card)]
-    assert Chooser(stated_tastes(["service"]), norms).caveat(card).aspect == "service"
-    assert Chooser(stated_tastes(["price"]), norms).caveat(card) is None
+        assert ReasonChooser(stated_tastes([aspect]), explainer).reasons(card)[0].aspect == aspect
+    assert "service" not in [each.aspect for each in ReasonChooser(stated_tastes(["service"]), explainer).reasons(card)]
+    assert ReasonChooser(stated_tastes(["service"]), explainer).caveat(card).aspect == "service"
+    assert ReasonChooser(stated_tastes(["price"]), explainer).caveat(card) is None
 
 
 def test_a_place_with_nothing_distinctive_is_called_an_all_rounder():
-    norms = claims_of(street(3), usual_talk(range(3)))[0].norms
+    explainer = explainer_of(claims_of(street(3), usual_talk(range(3)))[0])
 
     def item(**pulls):
-        evidence = [Evidence(aspect, 9, 1, 0, 1, pull, True, False, False, aspect) for aspect, pull in pulls.items()]
-        card = Card("p", *[None] * 5, [], None, None, True, evidence)
-        (shown,), _ = present([Entry(card, 1, 0, None, None)], [], {}, norms)
+        evidence = [
+            AspectEvidence(aspect, 9, 1, 0, 1, pull, True, False, False, aspect) for aspect, pull in pulls.items()
+        ]
+        card = place_with(evidence)
+        (shown,), _ = present([Entry(card, 1, 0, None, None)], [], {}, explainer)
         return shown.aspect, shown.reason
 
     assert item(food=-5, service=-5) == (None, "An all-rounder, praised for food and service")
@@ -150,13 +163,13 @@ def test_the_forecast_learns_that_people_praise_what_they_and_others_did():
         leaning = pair[(place if dice.random() < 0.5 else user) % 2]
         rows += [(number, place, user, aspect) for aspect in ("food", leaning)]
     mentions = table([(*row[1:], 0.9) for row in rows]).with_columns(row=pl.Series([row[0] for row in rows]))
-    norms = fit_norms(mentions, ASPECTS, "standout")
-    claims = Profiler.fit(catalog(*street(40)), mentions, norms)[1].claims
+    profiler, profiles = Profiler.fit(catalog(*street(40)), mentions, ASPECTS, AspectsConfig())
+    explainer, claims = explainer_of(profiler), profiles.claims
 
     def lead(place, tastes):
         pulls = claims.filter(place=place)["aspect", "pull"].rows()
-        evidence = [Evidence(aspect, 9, 0, 0, 1, pull, True, True, False) for aspect, pull in pulls]
-        return Chooser(tastes, norms).reasons(Card("p", *[None] * 5, [], None, None, True, evidence))[0].aspect
+        evidence = [AspectEvidence(aspect, 9, 0, 0, 1, pull, True, True, False) for aspect, pull in pulls]
+        return ReasonChooser(tastes, explainer).reasons(place_with(evidence))[0].aspect
 
     assert [lead(place, {}) for place in (0, 1)] == list(pair)
     devoted = {aspect: Taste(aspect, 200, 200, 0.5, 2) for aspect in ("food", "price")}

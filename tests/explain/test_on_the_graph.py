@@ -4,9 +4,9 @@ from importlib.resources import files
 
 import pytest
 
+from pers_graph.aspects.mentions import NEUTRAL_BAND
 from pers_graph.graph.connection import cypher
 from pers_graph.loaders.town import planted_qualities
-from pers_graph.text.scores import CLEAR
 
 QUERIES = sorted(f.name[:-7] for f in (files("pers_graph.cypher") / "browser").iterdir() if f.name.endswith(".cypher"))
 USERS = [f"u{number}" for number in range(1, 60)]
@@ -23,7 +23,7 @@ def test_counts_are_those_of_the_reviews(pers):
         RETURN [known.positive, known.negative] AS claimed,
           [size([v IN views WHERE v > $clear]), size([v IN views WHERE v < -$clear])] AS counted
         """,
-        clear=CLEAR,
+        clear=NEUTRAL_BAND,
     )
     assert len(rows) > 500 and all(row["claimed"] == row["counted"] for row in rows)
 

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any, Self
 
-from msgspec import Struct, convert
+from msgspec import Struct, convert, field
 
 from pers_graph.results import Comparison, Place, PlaceAspect, Quote, Reason
 
 
-class Evidence(Struct, gc=False, omit_defaults=True):
+class AspectEvidence(Struct, gc=False, omit_defaults=True):
     """The properties of a KNOWN_FOR edge."""
 
     aspect: str
@@ -16,7 +16,7 @@ class Evidence(Struct, gc=False, omit_defaults=True):
     negative: int
     score: float
     lift: float
-    pull: float  # the log odds that a happy visitor of usual tastes praises it clearly
+    praise_logit: float = field(name="pull")  # the log odds that a happy visitor of usual tastes praises it clearly
     praised: bool
     stands_out: bool
     faulted: bool
@@ -61,22 +61,7 @@ class Evidence(Struct, gc=False, omit_defaults=True):
         )
 
 
-class Card(Place, array_like=True):
-    """A place as cypher/serve/card.cypher returns it."""
-
+class PlaceEvidence(Struct):
+    place: Place
     open: bool
-    evidence: list[Evidence]
-
-    def fields(
-        self,
-    ) -> tuple[
-        str, str | None, str | None, str | None, float | None, float | None, list[str], float | None, float | None
-    ]:
-        """The arguments of a `Place`."""
-        return (
-            *(self.place_id, self.name, self.address, self.city),
-            *(self.lat, self.lon, self.categories, self.stars, self.price),
-        )
-
-    def place(self) -> Place:
-        return Place(*self.fields())
+    aspects: list[AspectEvidence]

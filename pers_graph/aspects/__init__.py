@@ -1,0 +1,1 @@
+"""Statistics of places and users: scores, claims, comparisons, and what is usual in the data."""
