@@ -16,7 +16,7 @@ from gunicorn.glogging import Logger
 from threadpoolctl import threadpool_limits
 
 from pers_graph.errors import Unavailable
-from pers_graph.graph.connection import connect
+from pers_graph.graph.reach import connect
 from pers_graph.progress import Progress
 from pers_graph.settings import Settings
 

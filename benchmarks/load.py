@@ -20,7 +20,8 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from pers_graph.graph.connection import Graph, connect, reach
+from pers_graph.graph.connection import Graph
+from pers_graph.graph.reach import connect, reach
 from pers_graph.graph.server import LocalServer, free_port
 from pers_graph.settings import Settings
 

@@ -29,7 +29,7 @@ import psutil
 import requests
 
 from pers_graph import Pers
-from pers_graph.graph.server import free_port
+from pers_graph.graph.server import LocalServer, free_port
 
 HERE = Path(__file__).parent
 WORKERS, CONNECTIONS, RADIUS_KM = "2", "16", 5
@@ -158,7 +158,7 @@ def main() -> None:
             soak(service, mixed, key, [user["place"] for user in users], arguments.soak, settings.home)
             return
         database = {"NEO4J_URI": graph.uri, "NEO4J_DATABASE": graph.database, "NEO4J_USERNAME": settings.neo4j_username}
-        database |= {"NEO4J_PASSWORD": graph.local.password()} if graph.local else {}
+        database |= {"NEO4J_PASSWORD": LocalServer(graph.local).password()} if graph.local else {}
         gunicorn = ["gunicorn", "--bind=127.0.0.1:{port}", f"--workers={WORKERS}", "--no-control-socket"]
         with running([*gunicorn, f"--chdir={HERE}", "serving_bare:app"], database, f"/{ids[0]}") as bare:
             cases = {"bare route": (bare, [f"/{user}" for user in ids])}

@@ -40,6 +40,7 @@ def demo(
     from pers_graph.cli.build import describe
     from pers_graph.cli.lists import print_lists
     from pers_graph.cli.output import Format
+    from pers_graph.graph.server import LocalServer
     from pers_graph.progress import Progress
     from pers_graph.settings import read_settings
 
@@ -56,7 +57,8 @@ def demo(
         progress.note(describe(pers.build()))
         users = pers.users(n=1)
         print_lists([pers.recommend(users[0].user_id, n=5) if users else pers.recommend_new(n=5)], Format.table)
-        if (server := pers.graph.local) and (running := server.running()):
+        server = LocalServer(settings) if pers.graph.local else None
+        if server and (running := server.running()):
             progress.note(f"\nNeo4j Browser: {running.browser} (user neo4j, password in {server.password_file})")
     if path is None:
         progress.note(f"To use other commands on the town, set PERS_HOME={settings.home}")

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from pers_graph import results
 from pers_graph.graph import schema
-from pers_graph.graph.connection import Graph, reach
+from pers_graph.graph.connection import Graph
+from pers_graph.graph.reach import reach
 from pers_graph.models import ModelCache
 from pers_graph.progress import Progress
 from pers_graph.recommend.lookups import Lookups

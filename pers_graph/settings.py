@@ -11,6 +11,7 @@ from pers_graph.errors import BadInput
 
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
 Port = Annotated[int, Field(ge=1, le=65535)]
+QUERY_SECONDS = 3600
 
 
 class Settings(BaseSettings):
@@ -22,6 +23,7 @@ class Settings(BaseSettings):
     http_port: Port | None = None
     read_key: SecretStr | None = None
     write_key: SecretStr | None = None
+    query_seconds: float = Field(QUERY_SECONDS, gt=0, le=7 * 24 * 3600)
 
     neo4j_uri: str | None = Field(None, validation_alias="NEO4J_URI")
     neo4j_username: str = Field("neo4j", validation_alias="NEO4J_USERNAME")

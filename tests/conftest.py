@@ -11,7 +11,7 @@ import pytest
 
 from pers_graph import Pers
 from pers_graph.graph import schema
-from pers_graph.graph.connection import connect, reach
+from pers_graph.graph.reach import connect, reach
 from pers_graph.graph.server import LocalServer, free_port
 from pers_graph.loaders.town import write_town
 from pers_graph.settings import Settings

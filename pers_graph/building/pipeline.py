@@ -28,7 +28,7 @@ from pers_graph.bulk import seldom_collecting
 from pers_graph.errors import BadInput, Unavailable
 from pers_graph.explain.config import ExplainConfig
 from pers_graph.explain.reasons import Explainer
-from pers_graph.graph import schema
+from pers_graph.graph import versions
 from pers_graph.graph.algorithms import BUILD_PROJECTIONS, GdsScorer
 from pers_graph.graph.behind import writing_behind
 from pers_graph.graph.builds import BuildRecord, read_record
@@ -59,7 +59,7 @@ class Options:
 
 
 def build(settings: Settings, graph: Graph, options: Options, progress: Progress) -> BuildSummary:
-    schema.require_gds(graph)
+    versions.require_gds(graph)
     with lease(graph, "build"), workers_at(options.scheduler) as workers, seldom_collecting():
         return _Build(settings, graph, options, workers, progress).run()
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pers_graph.building.refresh import refresh
+from pers_graph.errors import Conflict
 from pers_graph.graph import builds
 from pers_graph.graph.algorithms import BUILD_PROJECTIONS, GdsScorer
 from pers_graph.graph.connection import Graph, Runner
@@ -21,8 +22,9 @@ def switch_to(graph: Graph, model: BuildModels) -> None:
         ((places, users),) = transaction.write("build/take_changes", limit=CHANGES_A_TRANSACTION)
         if places or users:
             refresh(transaction, model, places, users)
-        if finished := len(places) + len(users) < CHANGES_A_TRANSACTION:
-            transaction.write("build/switch", id=model.id)
+        finished = len(places) + len(users) < CHANGES_A_TRANSACTION
+        if finished and not transaction.write("build/switch", id=model.id):
+            raise Conflict("The graph was replaced during this build, as by a restore. Run `pers build` again.")
         return finished
 
     while not graph.transaction(replay):
@@ -31,8 +33,9 @@ def switch_to(graph: Graph, model: BuildModels) -> None:
 
 def clear_others(graph: Graph, folder: Path, aspects: Sequence[str]) -> None:
     """Remove the edges, files and projections of earlier builds, finished or killed."""
+    others = builds.unserved(graph)
     GdsScorer(graph, BUILD_PROJECTIONS).sweep()
-    for build in builds.unserved(graph):
+    for build in others:
         # Only this graph's builds: the home may also hold those of another server.
         shutil.rmtree(folder / Path(build).name, ignore_errors=True)
     builds.clear_unserved(graph, aspects)

@@ -66,7 +66,7 @@ def status(form: FormatOption = Format.table) -> None:
 def backup(file: Path) -> None:
     """Save the graph and its models to one file. The server stops for as long as that takes."""
     from pers_graph.graph.backup import back_up
-    from pers_graph.graph.connection import reach
+    from pers_graph.graph.reach import reach
 
     server = _server(holding_the_graph=True)
     with reach(server.settings, server.progress) as graph:
@@ -81,7 +81,7 @@ def restore(
 ) -> None:
     """Bring back the graph and models from a backup."""
     from pers_graph.graph import backup
-    from pers_graph.graph.connection import reach
+    from pers_graph.graph.reach import reach
 
     server = _server(holding_the_graph=True)
     with reach(server.settings, server.progress) as graph:

@@ -63,7 +63,7 @@ class GdsScorer(CypherScorer):
 
     def sweep(self, name: str | None = None) -> None:
         """Drop a projection, or all with this scorer's prefix that a killed process left in the server's memory."""
-        self._graph.read("explain/gds_drop", prefix=name or self._prefix, database=self._graph.database)
+        self._graph.read("explain/gds_drop", prefix=name or self._prefix)
 
     def _scores(
         self, graphs: Sequence[list[dict[int, int]]], query: str, isolated: float = 0.0, **options: float

@@ -5,20 +5,19 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-import neo4j
-
 from pers_graph.bulk import Start, in_background
 from pers_graph.graph.connection import Graph, Runner
+from pers_graph.graph.values import Record
 
 
 class _Behind:
     def __init__(self, graph: Graph, start: Start) -> None:
         self._graph, self._start = graph, start
 
-    def read(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
+    def read(self, query: str, /, **parameters: Any) -> list[Record]:
         return self._graph.read(query, **parameters)
 
-    def write(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
+    def write(self, query: str, /, **parameters: Any) -> list[Record]:
         self._start(partial(self._graph.write, query, **parameters))
         return []
 

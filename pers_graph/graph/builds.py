@@ -42,8 +42,9 @@ def lock(runner: Runner) -> tuple[str | None, bool]:
     return build, building
 
 
-def unserved(runner: Runner) -> list[str]:
-    return [build for (build,) in runner.read("build/unserved")]
+def unserved(graph: Graph) -> list[str]:
+    """Read in a transaction, which fails once the lease is lost: the list might then hold a later job's build."""
+    return [build for (build,) in graph.transaction(lambda transaction: transaction.read("build/unserved"))]
 
 
 def clear_unserved(graph: Graph, aspects: Sequence[str]) -> None:

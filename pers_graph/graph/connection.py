@@ -1,4 +1,4 @@
-"""Runs the queries of cypher/ by name, and turns the driver's failures into errors that name the cure."""
+"""Runs the queries of cypher/ by name, each with a deadline."""
 
 import random
 import re
@@ -12,15 +12,13 @@ from typing import Any, Protocol, Self, TypeVar
 import neo4j
 from neo4j import exceptions
 
-from pers_graph.errors import BadInput, Unavailable
-from pers_graph.graph import schema
-from pers_graph.graph.server import LocalServer
-from pers_graph.progress import Progress
-from pers_graph.settings import Settings
+from pers_graph.errors import BadInput
+from pers_graph.graph import deadlines, failures
+from pers_graph.graph.values import Record
+from pers_graph.settings import QUERY_SECONDS, Settings
 
 T = TypeVar("T")
 DEADLOCK_RETRIES = 10
-LOST = (exceptions.ServiceUnavailable, exceptions.SessionExpired, exceptions.DatabaseUnavailable)
 
 
 @cache
@@ -30,24 +28,26 @@ def cypher(name: str) -> str:
     return re.sub(r"^ *// include (\S+)$", lambda line: cypher(line[1]), text, flags=re.MULTILINE)
 
 
-def _passing(error: Exception) -> bool:
-    """A pooled connection died with an earlier run of the server, or what was being read was changed meanwhile."""
-    return not isinstance(error, exceptions.ClientError) or error.code == "Neo.ClientError.Statement.EntityNotFound"
+def _direct(uri: str) -> str:
+    """A neo4j:// address asks the server for its cluster's routes, and one server has none worth the wait."""
+    if not uri.lower().startswith(("bolt", "neo4j")):
+        raise ValueError(uri)
+    return re.sub("^neo4j", "bolt", uri, flags=re.IGNORECASE)
 
 
 class Runner(Protocol):
     """A graph, or one transaction on it."""
 
-    def read(self, query: str, /, **parameters: Any) -> list[neo4j.Record]: ...
+    def read(self, query: str, /, **parameters: Any) -> list[Record]: ...
 
-    def write(self, query: str, /, **parameters: Any) -> list[neo4j.Record]: ...
+    def write(self, query: str, /, **parameters: Any) -> list[Record]: ...
 
 
 class Transaction:
     def __init__(self, transaction: neo4j.Transaction) -> None:
         self._transaction = transaction
 
-    def read(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
+    def read(self, query: str, /, **parameters: Any) -> list[Record]:
         return list(self._transaction.run(cypher(query), parameters))
 
     write = read
@@ -56,12 +56,23 @@ class Transaction:
 class Graph:
     """One database. Safe to share between threads, but not across a fork."""
 
-    def __init__(self, uri: str, username: str, password: str, database: str, local: LocalServer | None = None) -> None:
-        self.uri, self.database, self.local = uri, database, local
+    def __init__(
+        self,
+        uri: str,
+        username: str,
+        password: str,
+        database: str,
+        local: Settings | None = None,
+        query_seconds: float = QUERY_SECONDS,
+    ) -> None:
+        """`local` describes the home, if the server is that home's own."""
+        self.uri, self.database, self.local, self.query_seconds = uri, database, local, query_seconds
+        # While a job holds the lease, this is called before each commit, and raises if the lease is lost.
+        self.fence: Callable[[Transaction], None] | None = None
         self._login = username, password
         try:
             self._driver = neo4j.GraphDatabase.driver(
-                uri,
+                _direct(uri),
                 auth=self._login,
                 connection_timeout=3,
                 notifications_min_severity="OFF",
@@ -69,6 +80,7 @@ class Graph:
             )
         except (exceptions.ConfigurationError, ValueError) as error:
             raise BadInput("NEO4J_URI must look like bolt://host:7687, with no user or password in it.") from error
+        deadlines.limit_waits(self._driver, query_seconds)
 
     def __enter__(self) -> Self:
         return self
@@ -79,86 +91,89 @@ class Graph:
     def close(self) -> None:
         self._driver.close()
 
-    def reopened(self) -> "Graph":
-        """A new connection for a forked process. It starts and asks nothing, so it works while Neo4j is away."""
-        return Graph(self.uri, *self._login, self.database, self.local)
-
     @contextmanager
-    def session(self) -> Iterator[neo4j.Session]:
+    def closed_on_error(self) -> Iterator[None]:
         try:
-            with self._driver.session(database=self.database, fetch_size=10_000) as session:
-                yield session
-        except exceptions.AuthError as error:
-            cure = f"Put the right one in {self.local.password_file}" if self.local else "Check NEO4J_PASSWORD"
-            raise Unavailable(f"Neo4j at {self.uri} refused the user name or password. {cure}.") from error
-        except (*LOST, exceptions.IncompleteCommit, exceptions.TransientError) as error:
-            cure = "Run `pers db start`" if self.local else "Check that it runs, and check NEO4J_URI"
-            detail = f" ({error.message})" if isinstance(error, exceptions.Neo4jError) else ""
-            raise Unavailable(f"Neo4j at {self.uri} does not answer{detail}. {cure}.") from error
-        except exceptions.ClientError as error:
-            if error.code == "Neo.ClientError.Database.DatabaseNotFound":
-                raise Unavailable(f"Neo4j has no database named {self.database!r}. Check NEO4J_DATABASE.") from error
+            yield
+        except BaseException:
+            self.close()
             raise
 
-    def read(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
+    def reopened(self) -> "Graph":
+        """A new connection for a forked process. It starts and asks nothing, so it works while Neo4j is away."""
+        return Graph(self.uri, *self._login, self.database, self.local, self.query_seconds)
+
+    def server_agent(self) -> str:
+        """The product and version that the server gives in its greeting."""
+        with self.translating():
+            return self._driver.get_server_info().agent
+
+    def read(self, query: str, /, **parameters: Any) -> list[Record]:
         """Run a query in one round trip, outside any transaction. It must be safe to run twice."""
-        with self.session() as session:
+        timed = self._timed(cypher(query))
+        with self.translating(), self.session() as session:
             try:
-                return list(session.run(cypher(query), parameters))
-            except (*LOST, exceptions.TransientError, exceptions.ClientError) as error:
-                if not _passing(error):
+                return list(session.run(timed, parameters))
+            except failures.DRIVER_ERRORS as error:
+                if not (failures.is_stale(error) or failures.is_contention(error)):
                     raise
-                return list(session.run(cypher(query), parameters))
+                return list(session.run(timed, parameters))
 
-    def stream(self, query: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
-        with self.session() as session:
-            yield from session.run(cypher(query), parameters)
+    def stream(self, query: str, /, **parameters: Any) -> Iterator[Record]:
+        with self.translating(), self.session() as session:
+            yield from session.run(self._timed(cypher(query)), parameters)
 
-    def write(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
+    def write(self, query: str, /, **parameters: Any) -> list[Record]:
         return self.transaction(lambda transaction: transaction.write(query, **parameters))
 
     def transaction(self, work: Callable[[Transaction], T]) -> T:
-        """Run `work` in one transaction, and again after a deadlock."""
+        """Run `work` in one transaction, and again if that is known to have stored nothing, as after a deadlock."""
         # The driver's own retries go by time, which cannot both outlast a long batch and fail fast on a dead server.
         attempt = 0
-        with self.session() as session:
+        with self.translating(), self.session() as session:
             while True:
                 attempt += 1
                 try:
-                    with session.begin_transaction() as transaction:
-                        return work(Transaction(transaction))
-                except (*LOST, exceptions.ClientError) as error:
-                    if attempt > 1 or not _passing(error):
+                    return self._attempt(session, work)
+                except failures.DRIVER_ERRORS as error:
+                    if failures.is_contention(error) and attempt <= DEADLOCK_RETRIES:
+                        time.sleep(random.uniform(0, 0.05 * attempt))
+                    elif attempt > 1 or not failures.is_stale(error):
                         raise
-                except exceptions.TransientError:
-                    if attempt > DEADLOCK_RETRIES:
-                        raise
-                    time.sleep(random.uniform(0, 0.05 * attempt))
 
     def query(self, text: str, /, **parameters: Any) -> list[dict[str, Any]]:
         """Run a user's own Cypher."""
         try:
-            with self.session() as session:
-                return session.run(text, parameters).data()
+            with self.translating(), self.session() as session:
+                return session.run(self._timed(text), parameters).data()
+        except failures.Duplicate as error:
+            raise BadInput(f"Neo4j refused the query: {error}") from error
         except exceptions.ClientError as error:
             raise BadInput(f"Neo4j refused the query: {error.message}") from error
 
+    def session(self) -> neo4j.Session:
+        return self._driver.session(database=self.database, fetch_size=10_000)
 
-def reach(settings: Settings, progress: Progress | None = None) -> Graph:
-    """The server that NEO4J_URI names, else the local one, started if need be."""
-    if settings.neo4j_uri:
-        password = settings.neo4j_password.get_secret_value() if settings.neo4j_password else ""
-        return Graph(settings.neo4j_uri, settings.neo4j_username, password, settings.neo4j_database)
-    server = LocalServer(settings, progress)
-    return Graph(server.start().uri, "neo4j", server.password(), "neo4j", server)
+    @contextmanager
+    def translating(self) -> Iterator[None]:
+        """Turn the driver's failures into errors that name the cure."""
+        try:
+            yield
+        except failures.DRIVER_ERRORS as error:
+            if failures.is_silence(error):
+                deadlines.note_silence()
+            if translated := failures.translate(error, self):
+                raise translated from error
+            raise
+        deadlines.note_answer()
 
+    def _timed(self, text: Any) -> neo4j.Query:
+        return neo4j.Query(text, timeout=deadlines.transaction_seconds(self.query_seconds))
 
-def connect(settings: Settings, progress: Progress | None = None) -> Graph:
-    """Reach the server and make sure that the database is PERS's own."""
-    graph = reach(settings, progress)
-    try:
-        schema.claim(graph)
-    except BaseException:
-        graph.close()
-        raise
-    return graph
+    def _attempt(self, session: neo4j.Session, work: Callable[[Transaction], T]) -> T:
+        with session.begin_transaction(timeout=deadlines.transaction_seconds(self.query_seconds)) as opened:
+            transaction = Transaction(opened)
+            result = work(transaction)
+            if fence := self.fence:
+                fence(transaction)
+            return result

@@ -8,13 +8,13 @@ from itertools import islice
 from typing import Any, Literal
 
 import polars as pl
-from neo4j.exceptions import ConstraintError
 
 from pers_graph.bulk import in_background
 from pers_graph.errors import Conflict
 from pers_graph.graph import schema
 from pers_graph.graph.connection import Graph, Transaction
 from pers_graph.graph.erased import erased_key
+from pers_graph.graph.failures import Duplicate
 from pers_graph.progress import Progress
 from pers_graph.tables import Chunks, Table, Tables
 
@@ -46,10 +46,8 @@ def write_in_turn(graph: Graph, query: str, **parameters: Any) -> int:
 
     try:
         return graph.transaction(work)
-    except ConstraintError as error:
-        raise Conflict(
-            f"Something else took one of this load's ids meanwhile. Run it again. {error.message}"
-        ) from error
+    except Duplicate as error:
+        raise Conflict(f"Something else took one of this load's ids meanwhile. Run it again. {error}") from error
 
 
 def stored_users(graph: Graph, source: str) -> Iterator[pl.Series]:

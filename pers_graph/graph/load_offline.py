@@ -24,9 +24,10 @@ HERE, EXCHANGE = -100, 2  # AT_FDCWD, and RENAME_EXCHANGE or macOS's RENAME_SWAP
 
 def try_import(graph: Graph, source: str, tables: Tables, folder: Path, progress: Progress) -> bool:
     """False, with nothing written, if the load is small, the server is not the local one, or it holds anything."""
-    server, rows = graph.local, sum(map(len, vars(tables).values()))
-    if server is None or rows < WORTH_A_RESTART:
+    rows = sum(map(len, vars(tables).values()))
+    if graph.local is None or rows < WORTH_A_RESTART:
         return False
+    server = LocalServer(graph.local, progress)
     data, new_data = server.root / "data", folder / "data"
     logged = _logged(data, graph.database)
     if not _holds_nothing(graph):

@@ -6,7 +6,7 @@ from functools import partial
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
-from pers_graph.errors import Conflict, Unavailable
+from pers_graph.errors import Conflict
 
 if TYPE_CHECKING:
     from pers_graph.graph.connection import Graph, Runner
@@ -48,11 +48,3 @@ def without_date_index(graph: "Graph") -> Iterator[None]:
 def _run_all(folder: str, transaction: "Runner") -> None:
     for name in sorted(file.name for file in (files("pers_graph.cypher") / folder).iterdir()):
         transaction.write(f"{folder}/{name.removesuffix('.cypher')}")
-
-
-def require_gds(graph: "Graph") -> None:
-    if not graph.read("schema/gds"):
-        raise Unavailable(
-            f"Neo4j at {graph.uri} lacks Graph Data Science. Install the GDS plugin there "
-            "(in Docker: NEO4J_PLUGINS='[\"graph-data-science\"]'), or unset NEO4J_URI to use the local server."
-        )

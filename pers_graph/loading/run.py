@@ -115,7 +115,7 @@ def _removed_on_error(rejects: Path | None) -> Iterator[None]:
 
 
 def _home(graph: Graph) -> Path:
-    return (graph.local.settings if graph.local else read_settings()).home
+    return (graph.local or read_settings()).home
 
 
 def _rejects_file(graph: Graph, source: str) -> Path:

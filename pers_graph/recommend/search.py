@@ -3,9 +3,9 @@
 from itertools import product
 
 from msgspec.structs import asdict
-from neo4j.spatial import WGS84Point
 
 from pers_graph.graph.connection import Graph
+from pers_graph.graph.values import point
 from pers_graph.models import ModelCache
 from pers_graph.recommend.lists import require_aspects
 from pers_graph.recommend.options import SearchOptions
@@ -29,7 +29,7 @@ def search_places(graph: Graph, models: ModelCache, options: SearchOptions) -> l
     records = graph.read(
         _query(options),
         starts=case_variants(options.city or ""),
-        point=None if options.lat is None or options.lon is None else WGS84Point((options.lon, options.lat)),
+        point=point(options.lat, options.lon),
         metres=options.radius_km and options.radius_km * 1000,
         name=options.name,
         aspect=options.aspect,

@@ -6,13 +6,12 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 import msgspec
-from neo4j import Record
-from neo4j.spatial import WGS84Point
 
 from pers_graph.errors import BadInput, Conflict
 from pers_graph.graph import builds
 from pers_graph.graph.connection import Runner
 from pers_graph.graph.erased import erased_key
+from pers_graph.graph.values import Record, point
 from pers_graph.models import ModelCache
 from pers_graph.recommend.options import check_point
 from pers_graph.results import Stored
@@ -134,7 +133,7 @@ class Edits(Service):
         check_point(lat, lon)
         facts = {"name": name, "address": address, "city": city, "state": state}
         new_id = place_id or _made_up_id(facts, lat, lon)
-        location = None if lat is None or lon is None else WGS84Point((lon, lat))
+        location = point(lat, lon)
         stored = facts | {"location": location, "categories": list(dict.fromkeys(categories))}
         ((created, same),) = self._edit(
             lambda edit: edit.transaction.write("edit/add_place", id=new_id, source=SOURCE, facts=stored)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-from pers_graph.graph.connection import reach
+from pers_graph.graph.reach import reach
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 from pers_graph.building import pipeline
 from pers_graph.building.switch import switch_to
-from pers_graph.graph.connection import connect
+from pers_graph.graph.reach import connect
 from pers_graph.progress import Progress
 from pers_graph.settings import Settings
 

@@ -13,7 +13,7 @@ from distributed import LocalCluster, WorkerPlugin
 from pers_graph import Pers
 from pers_graph.building.pipeline import Options, build
 from pers_graph.errors import Unavailable
-from pers_graph.graph.connection import connect
+from pers_graph.graph.reach import connect
 from pers_graph.progress import Progress
 
 USERS = [f"u{number}" for number in range(1, 25)]

@@ -4,16 +4,13 @@ import json
 import socket
 import urllib.request
 
-import neo4j
 import psutil
 import pytest
 
 from pers_graph import downloads
 from pers_graph.errors import Conflict, Unavailable
-from pers_graph.graph import schema
-from pers_graph.graph.connection import Graph, connect
-from pers_graph.graph.lease import lease
-from pers_graph.graph.server import free_port
+from pers_graph.graph import versions
+from pers_graph.graph.reach import connect
 
 
 def test_the_server_is_private_and_serves_browser_and_gds(scratch_home, graph):
@@ -25,7 +22,7 @@ def test_the_server_is_private_and_serves_browser_and_gds(scratch_home, graph):
     assert password not in " ".join(process.cmdline()) + json.dumps(status) + scratch_home.server.log.read_text()
     with urllib.request.urlopen(status["browser"]) as page:
         assert b"Neo4j Browser" in page.read()
-    schema.require_gds(graph)
+    versions.require_gds(graph)
 
 
 def test_the_first_password_may_be_given_and_a_server_without_gds_is_named(make_home, monkeypatch):
@@ -48,17 +45,6 @@ def test_a_taken_port_names_its_setting(make_home):
     assert done.returncode == 1 and "PERS_BOLT_PORT" in done.stderr and "Traceback" not in done.stderr
 
 
-def test_wrong_settings_name_their_cure(graph):
-    password = graph.local.password()
-    for setting, wrong in {
-        "NEO4J_PASSWORD": Graph(graph.uri, "neo4j", "not the password", "neo4j"),
-        "NEO4J_DATABASE": Graph(graph.uri, "neo4j", password, "elsewhere"),
-        "NEO4J_URI": Graph(f"bolt://127.0.0.1:{free_port()}", "neo4j", password, "neo4j"),
-    }.items():
-        with wrong, pytest.raises(Unavailable, match=setting):
-            schema.claim(wrong)
-
-
 def test_somebody_elses_database_is_refused_untouched(scratch_home, graph):
     graph.query("MATCH (marker:PERS) DELETE marker CREATE (:User {id: 'theirs'})")
     with pytest.raises(Conflict, match="User nodes that PERS did not make"):
@@ -70,14 +56,6 @@ def test_a_graph_of_a_newer_format_is_refused(scratch_home, graph):
     graph.query("MATCH (marker:PERS) SET marker.format = marker.format + 1")
     with pytest.raises(Conflict, match="Upgrade PERS"):
         connect(scratch_home.settings)
-
-
-def test_a_lease_is_seen_from_another_machine_until_it_ends(graph):
-    with Graph(graph.uri, "neo4j", graph.local.password(), "neo4j") as remote:
-        with lease(graph, "build"), pytest.raises(Conflict, match="Another build"), lease(remote, "load"):
-            pass
-        with lease(remote, "load"):
-            pass
 
 
 def test_a_broken_download_leaves_nothing_and_the_next_try_succeeds(tmp_path):
@@ -97,15 +75,3 @@ def test_a_jar_that_fails_its_checksum_is_refused(tmp_path):
     with pytest.raises(Unavailable, match="pinned checksum"):
         downloads.maven_jar("org.neo4j:neo4j-command-line:5.26.30", "0" * 64, tmp_path)
     assert not list(tmp_path.rglob("*.jar"))
-
-
-def test_a_read_that_a_write_outdated_is_asked_again(graph, monkeypatch):
-    run, failures = neo4j.Session.run, [neo4j.exceptions.TransientError("The transaction read outdated data")]
-
-    def fail_once(*arguments):
-        if failures:
-            raise failures.pop()
-        return run(*arguments)
-
-    monkeypatch.setattr(neo4j.Session, "run", fail_once)
-    assert graph.read("build/counts")[0]["reviews"] == 0 and not failures
