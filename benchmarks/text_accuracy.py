@@ -1,4 +1,4 @@
-"""Train a reader with no database, time its stages, and score it against labelled sentences.
+"""Train a model with no database, time its stages, and score it against labelled sentences.
 
     python benchmarks/text_accuracy.py REVIEWS.jsonl LABELLED.jsonl [--reviews 2000] [--no-stars] [--aspects FILE]
 
@@ -16,8 +16,9 @@ import polars as pl
 from pers_graph.progress import Progress
 from pers_graph.settings import Settings
 from pers_graph.text.aspects import load_aspects
-from pers_graph.text.reader import Reader
-from pers_graph.text.training import SAMPLE_REVIEWS, train_reader
+from pers_graph.text.model import AspectSentimentModel
+from pers_graph.text.training.pipeline import train_model
+from pers_graph.text.config import TextConfig
 
 SIGNS = {"positive": 1, "negative": -1}
 
@@ -27,9 +28,9 @@ class Labelled(msgspec.Struct):
     aspects: dict[str, str]
 
 
-def score(reader: Reader, labelled: list[Labelled]) -> str:
-    names = [aspect.name for aspect in reader.aspects]
-    polarity = reader.classify([each.text for each in labelled])
+def score(model: AspectSentimentModel, labelled: list[Labelled]) -> str:
+    names = [aspect.name for aspect in model.aspects]
+    polarity = model.classify([each.text for each in labelled])
     wanted = np.array([[name in each.aspects for name in names] for each in labelled])
     sign = np.array([[SIGNS.get(each.aspects.get(name, ""), 0) for name in names] for each in labelled])
     found, right = np.isfinite(polarity) & wanted.any(axis=0), polarity * sign > 0
@@ -43,7 +44,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("labelled", type=Path)
-    parser.add_argument("--reviews", type=int, default=SAMPLE_REVIEWS, help="how many to train on")
+    parser.add_argument("--reviews", type=int, default=TextConfig().sample_reviews, help="how many to train on")
     parser.add_argument("--no-stars", action="store_true")
     parser.add_argument("--aspects", type=Path)
     parser.add_argument("--seed", type=int, default=0)
@@ -55,12 +56,12 @@ def main() -> None:
     if options.no_stars:
         sample = sample.with_columns(stars=pl.lit(None, pl.Float32))
     progress, aspects = Progress(shown=True), load_aspects(options.aspects)
-    size = len(sample) if options.reviews < SAMPLE_REVIEWS else len(corpus)
-    reader = train_reader(
-        sample, aspects, corpus_size=size, cache=Settings().cache, seed=options.seed, progress=progress
+    size = len(sample) if options.reviews < TextConfig().sample_reviews else len(corpus)
+    model = train_model(
+        sample, aspects, TextConfig(), corpus_size=size, cache=Settings().cache, seed=options.seed, progress=progress
     )
     print(f"trained in {sum(progress.seconds.values()):.0f} s")
-    print(score(reader, msgspec.json.Decoder(Labelled).decode_lines(options.labelled.read_bytes())))
+    print(score(model, msgspec.json.Decoder(Labelled).decode_lines(options.labelled.read_bytes())))
 
 
 if __name__ == "__main__":

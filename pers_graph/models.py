@@ -21,7 +21,7 @@ from pers_graph.graph.connection import Runner
 if TYPE_CHECKING:
     from pers_graph.aspects.profiles import Profiler
     from pers_graph.ranking.ranker import Ranker
-    from pers_graph.text.reader import Reader
+    from pers_graph.text.model import AspectSentimentModel
 
 
 def checksums(folder: Path) -> dict[str, str]:
@@ -58,10 +58,10 @@ class BuildModels:
         return self.folder / name
 
     @cached_property
-    def reader(self) -> "Reader":
-        from pers_graph.text.reader import Reader
+    def reader(self) -> "AspectSentimentModel":
+        from pers_graph.text.model import AspectSentimentModel
 
-        return Reader.open(self.part("reader"))
+        return AspectSentimentModel.open(self.part("reader"))
 
     @cached_property
     def ranker(self) -> "Ranker":

@@ -13,7 +13,7 @@ from pers_graph.errors import Unavailable
 from pers_graph.models import BuildModels
 from pers_graph.ranking.data import Filters, History, Ranked
 from pers_graph.ranking.ranker import Ranker
-from pers_graph.text.reader import Reader
+from pers_graph.text.model import AspectSentimentModel
 
 TEXTS_A_TASK, USERS_A_TASK = 1000, 100
 WAIT_SECONDS = 30
@@ -22,7 +22,7 @@ WAIT_SECONDS = 30
 class ModelPart(WorkerPlugin):
     """Dask sets this up on every worker, also on one that joins or restarts later."""
 
-    def __init__(self, name: str, folder: Path, open_part: Callable[[Path], Reader | Ranker]) -> None:
+    def __init__(self, name: str, folder: Path, open_part: Callable[[Path], AspectSentimentModel | Ranker]) -> None:
         self.name, self._open = name, open_part
         self._files = {path.name: path.read_bytes() for path in folder.iterdir()}
 
@@ -66,7 +66,7 @@ class DaskCluster:
                 self._client.unregister_worker_plugin(name)
 
     def read(self, model: BuildModels, texts: Sequence[str]) -> pl.DataFrame:
-        parts: list[pl.DataFrame] = self._spread(self._ship(model, "reader", Reader.open), "read", texts, TEXTS_A_TASK)
+        parts: list[pl.DataFrame] = self._spread(self._ship(model, "reader", AspectSentimentModel.open), "read", texts, TEXTS_A_TASK)
         parts = [part.with_columns(pl.col("row") + number * TEXTS_A_TASK) for number, part in enumerate(parts)]
         return pl.concat(parts)
 
@@ -74,7 +74,7 @@ class DaskCluster:
         parts = self._spread(self._ship(model, "ranker", Ranker.open), "rank", histories, USERS_A_TASK, filters, n)
         return [ranked for part in parts for ranked in part]
 
-    def _ship(self, model: BuildModels, part: str, open_part: Callable[[Path], Reader | Ranker]) -> str:
+    def _ship(self, model: BuildModels, part: str, open_part: Callable[[Path], AspectSentimentModel | Ranker]) -> str:
         name = f"pers-{model.id}-{part}"
         with self._shipping:
             if name not in self._shipped:

@@ -13,7 +13,8 @@ from pers_graph.graph.opinions import read_texts
 from pers_graph.models import BuildModels
 from pers_graph.progress import Progress
 from pers_graph.text.aspects import Aspect
-from pers_graph.text.reader import Reader
+from pers_graph.text.config import TextConfig
+from pers_graph.text.model import AspectSentimentModel
 
 OUTGROWN = 10  # a reader is retrained once there are this many times the texts that it learned from
 
@@ -27,7 +28,7 @@ def reuse_reader(
         progress.note(f"Training the text model again: it learned from only {last.record.trained_on:,} texts.")
         return False
     try:
-        Reader.open(last.part("reader"))
+        AspectSentimentModel.open(last.part("reader"))
     except Unavailable as error:
         progress.note(f"Training the text model again. {error}")
         return False
@@ -43,10 +44,11 @@ def train_new_reader(
     cache: Path,
     seed: int,
     progress: Progress,
+    config: TextConfig = TextConfig(),  # noqa: B008
 ) -> None:
-    from pers_graph.text.training import SAMPLE_REVIEWS, train_reader
+    from pers_graph.text.training.pipeline import train_model
 
-    chosen = unread.sample(min(SAMPLE_REVIEWS, unread.height), shuffle=True, seed=seed)
+    chosen = unread.sample(min(config.sample_reviews, unread.height), shuffle=True, seed=seed)
     with progress.stage("Sampling texts", chosen.height) as advance:
         texts: list[str] = []
         for part in chosen.iter_slices():
@@ -56,4 +58,4 @@ def train_new_reader(
         pl.col("text").str.strip_chars() != ""
     )
     size = unread.height * sample.height // max(chosen.height, 1)
-    train_reader(sample, aspects, corpus_size=size, cache=cache, seed=seed, progress=progress).save(folder)
+    train_model(sample, aspects, config, corpus_size=size, cache=cache, seed=seed, progress=progress).save(folder)

@@ -12,7 +12,7 @@ Floats = NDArray[np.floating]
 
 PAD, UNKNOWN = 0, 1
 SPECIAL_WORDS = ("<pad>", "<unknown>")
-LONGEST_CLAUSE = 64
+LONGEST_CLAUSE, _SHORTEST_CLAUSE = 64, 2
 
 # An opinion often turns at these words, so each starts a clause.
 _TURNS = ("but", "however", "although", "though", "whereas", "except", "yet", ";")
@@ -96,19 +96,17 @@ class Vocabulary:
 
     def cut(self, sentences: Clauses) -> Clauses:
         """Cut the result of `whole` where an opinion may turn. Empty sentences have no clause."""
-        ids, first, stop = sentences.ids, sentences.starts, sentences.starts + sentences.lengths
-        turns = np.flatnonzero(self._turns[ids])
-        commas = np.append(np.flatnonzero(self._commas[ids]), len(ids))
-        conceding = first[sentences.lengths > 0]
-        conceding = conceding[self._concessions[ids[conceding]]]
-        closing = commas[np.searchsorted(commas, conceding)]
-        turns = np.concatenate([turns, closing[closing < stop[np.searchsorted(stop, conceding, side="right")]]])
-        owner = np.searchsorted(stop, turns, side="right")
+        ids = sentences.ids
+        sentence_of_word = np.repeat(np.arange(len(sentences)), sentences.lengths)
+        words_before = np.arange(len(ids)) - sentences.starts[sentence_of_word]
+        words_left = sentences.lengths[sentence_of_word] - words_before
 
-        begins = np.zeros(len(ids), dtype=bool)
-        begins[turns[(turns - first[owner] >= 2) & (stop[owner] - turns >= 2)]] = True
-        begins[first[sentences.lengths > 0]] = True
-        for long in np.flatnonzero(sentences.lengths > LONGEST_CLAUSE):
-            begins[first[long] : stop[long] : LONGEST_CLAUSE] = True
-        starts = np.flatnonzero(begins)
-        return Clauses(ids, starts, np.diff(starts, append=len(ids)), np.searchsorted(stop, starts, side="right"))
+        commas = np.flatnonzero(self._commas[ids])
+        first_commas = commas[np.diff(sentence_of_word[commas], prepend=-1) > 0]
+        first_words = ids[first_commas - words_before[first_commas]]
+        turns = self._turns[ids]
+        turns[first_commas[self._concessions[first_words]]] = True
+
+        leaves_two_clauses = np.minimum(words_before, words_left) >= _SHORTEST_CLAUSE
+        starts = np.flatnonzero((turns & leaves_two_clauses) | (words_before % LONGEST_CLAUSE == 0))
+        return Clauses(ids, starts, np.diff(starts, append=len(ids)), sentence_of_word[starts])

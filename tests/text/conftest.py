@@ -5,8 +5,9 @@ import pytest
 
 from pers_graph.progress import Progress
 from pers_graph.settings import Settings
+from pers_graph.text.config import TextConfig
 from pers_graph.text.aspects import load_aspects
-from pers_graph.text.training import train_reader
+from pers_graph.text.training.pipeline import train_model
 
 GYM_ASPECTS = """
 [equipment]
@@ -46,8 +47,8 @@ def gym_reviews(count):
 @pytest.fixture(scope="session")
 def train():
     def train(sample, aspects):
-        return train_reader(
-            sample, aspects, corpus_size=len(sample), cache=Settings().cache, seed=0, progress=Progress()
+        return train_model(
+            sample, aspects, TextConfig(), corpus_size=len(sample), cache=Settings().cache, seed=0, progress=Progress()
         )
 
     return train
@@ -59,13 +60,13 @@ def no_reviews():
 
 
 @pytest.fixture(scope="session")
-def reader(train, no_reviews):
-    """The least that a reader can know: the packaged examples alone."""
+def model(train, no_reviews):
+    """The least that a model can know: the packaged examples alone."""
     return train(no_reviews, load_aspects(None))
 
 
 @pytest.fixture(scope="session")
-def gym_reader(train, tmp_path_factory):
+def gym_model(train, tmp_path_factory):
     path = tmp_path_factory.mktemp("aspects") / "gym.toml"
     path.write_text(GYM_ASPECTS)
     return train(gym_reviews(300), load_aspects(path))
@@ -73,10 +74,10 @@ def gym_reader(train, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def signs():
-    """What a reader finds in a sentence, such as {"food": 1, "price": -1}."""
+    """What a model finds in a sentence, such as {"food": 1, "price": -1}."""
 
-    def signs(reader, sentence):
-        found = zip(reader.aspects, reader.classify([sentence])[0], strict=True)
+    def signs(model, sentence):
+        found = zip(model.aspects, model.classify([sentence])[0], strict=True)
         return {aspect.name: 1 if polarity > 0 else -1 for aspect, polarity in found if abs(polarity) <= 1}
 
     return signs

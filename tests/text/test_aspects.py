@@ -2,7 +2,7 @@ import pytest
 
 from pers_graph.errors import BadInput
 from pers_graph.text.aspects import fingerprint, load_aspects
-from pers_graph.text.examples import packaged_examples
+from pers_graph.text.training.examples import packaged_examples
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import pytest
 import torch
 from torch.nn import functional as F
 
-from pers_graph.text.cnn import FILTERS, WIDTHS, Cnn
+from pers_graph.text.training.cnn import FILTERS, WIDTHS, Cnn
 from pers_graph.text.tokens import Clauses
 
 
@@ -37,5 +37,5 @@ def test_the_fast_pass_is_a_convolution(cnn, clauses):
 
 
 def test_folding_keeps_the_logits(cnn, clauses):
-    for folded, expected in zip(cnn.fold().logits(clauses), cnn.logits(cnn(clauses)), strict=True):
+    for folded, expected in zip(cnn.quantise().logits(clauses), cnn.logits(cnn(clauses)), strict=True):
         np.testing.assert_allclose(folded, expected.detach(), atol=1e-3)

@@ -16,16 +16,16 @@ from pers_graph.text.aspects import load_aspects
         ("The pizza was delicious.", {}),
     ],
 )
-def test_aspects_of_another_domain_are_learnt_without_stars(gym_reader, signs, sentence, expected):
-    assert signs(gym_reader, sentence) == expected
+def test_aspects_of_another_domain_are_learnt_without_stars(gym_model, signs, sentence, expected):
+    assert signs(gym_model, sentence) == expected
 
 
-def test_terms_are_placed_in_their_aspects(gym_reader):
-    placed = {term: aspect for aspect, term, _ in gym_reader.terms.rows()}
+def test_terms_are_placed_in_their_aspects(gym_model):
+    placed = {term: aspect for aspect, term, _ in gym_model.terms.rows()}
     assert placed.items() >= {"treadmill": "equipment", "class": "classes", "fee": "price"}.items()
     assert "brother" not in placed
-    assert all(terms["count"].is_sorted(descending=True) for terms in gym_reader.terms.partition_by("aspect"))
+    assert all(terms["count"].is_sorted(descending=True) for terms in gym_model.terms.partition_by("aspect"))
 
 
-def test_the_same_seed_gives_the_same_model(reader, train, no_reviews):
-    np.testing.assert_array_equal(train(no_reviews, load_aspects(None)).cnn.weight, reader.cnn.weight)
+def test_the_same_seed_gives_the_same_model(model, train, no_reviews):
+    np.testing.assert_array_equal(train(no_reviews, load_aspects(None)).cnn.weight, model.cnn.weight)

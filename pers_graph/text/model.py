@@ -3,69 +3,49 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-import msgspec
 import numpy as np
 import polars as pl
-from safetensors.numpy import save_file
 from threadpoolctl import threadpool_limits
 
-from pers_graph.errors import Unavailable
+from pers_graph import artifacts
 from pers_graph.text.aspects import Aspect, fingerprint
-from pers_graph.text.folded import FoldedCnn
+from pers_graph.text.quantised import QuantisedCnn
 from pers_graph.text.quotes import readability, specificity
 from pers_graph.text.sentences import split_sentences
-from pers_graph.text.storage import map_arrays
 from pers_graph.text.tokens import Clauses, Floats, Ints, Vocabulary, split_words
 
 TERM_COLUMNS = pl.Schema({"aspect": pl.String, "term": pl.String, "count": pl.Int64})
-_ARRAYS, _DESCRIPTION = "reader.safetensors", "reader.json"
 _SENTENCES_A_TASK, _TEXTS_A_TASK = 10_000, 2_000
 
 Result = TypeVar("Result")
 
 
-class _Description(msgspec.Struct):
-    aspects: list[Aspect]
-    terms: list[tuple[str, str, int]]
-    words: list[str]
-    widths: list[int]
-
-
 @dataclass(frozen=True, eq=False)
-class Reader:
+class AspectSentimentModel:
     aspects: list[Aspect]
     terms: pl.DataFrame  # TERM_COLUMNS, each aspect's most frequent first
-    vocabulary: Vocabulary
+    words: list[str]
     english: Ints  # [vocabulary]: each word's vote that its sentence is in English
-    cnn: FoldedCnn
+    cnn: QuantisedCnn
 
     @property
     def fingerprint(self) -> str:
         return fingerprint(self.aspects)
 
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.words)
+
     def save(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        cnn = self.cnn
-        tables = {f"width{len(table)}": table for table in cnn.tables}
-        arrays = {"english": self.english, "floor": cnn.floor, "weight": cnn.weight, "bias": cnn.bias, **tables}
-        save_file({name: np.ascontiguousarray(array) for name, array in arrays.items()}, folder / _ARRAYS)
-        description = _Description(self.aspects, self.terms.rows(), self.vocabulary.words, list(map(len, cnn.tables)))
-        (folder / _DESCRIPTION).write_bytes(msgspec.json.encode(description))
+        artifacts.save(self, folder)
 
     @classmethod
-    def open(cls, folder: Path) -> "Reader":
-        try:
-            about = msgspec.json.decode((folder / _DESCRIPTION).read_bytes(), type=_Description)
-            arrays = map_arrays(folder / _ARRAYS)
-            tables = [arrays[f"width{width}"] for width in about.widths]
-            cnn = FoldedCnn(tables, arrays["floor"], arrays["weight"], arrays["bias"])
-        except (OSError, ValueError, KeyError, msgspec.DecodeError) as error:
-            raise Unavailable(f"The text model in {folder} cannot be read ({error}). Run `pers build`.") from error
-        terms = pl.DataFrame(about.terms, schema=TERM_COLUMNS, orient="row")
-        return cls(about.aspects, terms, Vocabulary(about.words), arrays["english"], cnn)
+    def open(cls, folder: Path) -> "AspectSentimentModel":
+        return artifacts.load(cls, folder)
 
     def classify(self, sentences: Sequence[str]) -> Floats:
         """[sentences, aspects]: polarity from -1 to 1, and NaN where the aspect is not mentioned."""

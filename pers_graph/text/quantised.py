@@ -15,7 +15,7 @@ _BLOCK = 128  # clauses at a time: their responses stay in the processor's cache
 
 
 @dataclass(frozen=True)
-class FoldedCnn:
+class QuantisedCnn:
     tables: list[NDArray[np.int16]]  # for each width, [width, vocabulary, filters]; zero at PAD
     floor: NDArray[np.int16]  # [features]: the bias and ReLU, as the least value of each feature
     weight: Floats  # [features, 2 * aspects]

@@ -10,68 +10,70 @@ from pathlib import Path
 
 import torch
 from filelock import FileLock
-from safetensors.torch import load_file, save_file
-from torch import Tensor
+from safetensors.torch import load_model, save_model
+from torch import Tensor, nn
 from torch.nn import functional as F
 
 from pers_graph.progress import Advance
-from pers_graph.text.encoder import E5, WIDTH, Encoder
-from pers_graph.text.examples import Example, packaged_examples
+from pers_graph.text.training.encoder import Encoder, named_model
+from pers_graph.text.training.examples import Example, packaged_examples
 from pers_graph.text.tokens import plain
 
 _EPOCHS, _BATCH, _DROPOUT = 3, 16, 0.1
-_RECIPE = 1  # raise this when the tuning changes, so that cached teachers are not reused
+_ENCODER_RATE, _HEAD_RATE = 1e-4, 5e-3
+_RARE = -3.0  # the logit of a mention before tuning: most texts are not about a given aspect
+_RECIPE = 2  # raise this when the tuning changes, so that cached teachers are not reused
 
 
 @dataclass(frozen=True)
-class Opinions:
+class Judgements:
     """Logits for each text."""
 
     mentioned: Tensor  # [texts, Teacher.names]
     praised: Tensor  # [texts, Teacher.names + 1]; the last is for the text as a whole
-    vectors: Tensor  # [texts, WIDTH], of unit length
+    vectors: Tensor  # [texts, width], of unit length
 
 
 class Teacher:
-    def __init__(self, cache: Path) -> None:
-        examples = packaged_examples()
+    def __init__(self, name: str, cache: Path) -> None:
+        examples, model = packaged_examples(), named_model(name)
         self.names = sorted({name for example in examples for name in example.aspects})
-        self._encoder = Encoder(E5, cache)
-        recipe = hashlib.sha256(repr((_RECIPE, E5, examples)).encode()).hexdigest()[:16]
+        self._encoder = Encoder(model, cache)
+        recipe = hashlib.sha256(repr((_RECIPE, model, examples)).encode()).hexdigest()[:16]
         path = cache / "teachers" / f"{recipe}.safetensors"
-        path.parent.mkdir(exist_ok=True)
-        with FileLock(path.with_suffix(".lock")):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(path.with_suffix(".lock")), torch.random.fork_rng(devices=[]):
+            torch.manual_seed(0)
+            self._head = nn.Linear(self._encoder.width, 3 * len(self.names) + 1, bias=False).to(self._encoder.device)
+            tuned = nn.ModuleList([self._encoder.network, self._head])
             if not path.exists():
-                with torch.random.fork_rng():
-                    save_file(self._tune(examples), path.with_suffix(".part"))
+                self._tune(examples)
+                save_model(tuned, str(path.with_suffix(".part")))
                 path.with_suffix(".part").replace(path)
-        self._encoder.weights |= load_file(path, device=str(self._encoder.device))
+        load_model(tuned, path)
 
-    def judge(self, texts: Sequence[str], advance: Advance) -> Opinions:
+    def judge(self, texts: Sequence[str], advance: Advance) -> Judgements:
         """`texts` are `plain`: the teacher sees what the CNN will see, and can lean on nothing else."""
 
         def outputs(states: Tensor, real: Tensor) -> Tensor:
             return torch.cat([*self._logits(states, real), F.normalize((states * real).sum(dim=1))], dim=1)
 
-        widths = [len(self.names), len(self.names) + 1, WIDTH]
-        return Opinions(*self._encoder.pool(texts, outputs, sum(widths), advance).split_with_sizes(widths, dim=1))
+        widths = [len(self.names), len(self.names) + 1, self._encoder.width]
+        return Judgements(*self._encoder.pool(texts, outputs, sum(widths), advance).split_with_sizes(widths, dim=1))
 
     def _logits(self, states: Tensor, real: Tensor) -> tuple[Tensor, Tensor]:
         """An aspect is found at its most telling word, and takes part of its polarity from there."""
-        head = F.linear(states, self._encoder.weights["head.weight"])
+        head = self._head(states)
         cue, topic, own, general = torch.split(head, len(self.names), dim=2)
         polarity, cue = own + general, cue.masked_fill(~real, -1e4)
         share = real / real.sum(dim=1, keepdim=True)
-        mentioned = cue.amax(dim=1) + (topic * share).sum(dim=1) - 3
+        mentioned = cue.amax(dim=1) + (topic * share).sum(dim=1) + _RARE
         praised = (polarity * (share + cue.detach().softmax(dim=1))).sum(dim=1)
         return mentioned, torch.cat([praised, 2 * (general * share).sum(dim=1)], dim=1)
 
-    def _tune(self, examples: list[Example]) -> dict[str, Tensor]:
-        torch.manual_seed(0)
+    def _tune(self, examples: list[Example]) -> None:
         encoder = self._encoder
-        layers = {name: weight.requires_grad_() for name, weight in encoder.weights.items() if "encoder." in name}
-        head = (0.02 * torch.randn(3 * len(self.names) + 1, WIDTH)).to(encoder.device).requires_grad_()
-        encoder.weights["head.weight"] = head
+        encoder.network.train().get_input_embeddings().requires_grad_(False)
 
         pieces = encoder.pieces(plain([example.text for example in examples]))
         wanted = torch.tensor([example.mentions(self.names) for example in examples], device=encoder.device)
@@ -82,12 +84,12 @@ class Teacher:
             alike = torch.split((lengths + 5 * torch.rand(len(lengths))).argsort(), _BATCH)
             batches += [alike[index] for index in torch.randperm(len(alike)).tolist()]
 
-        optimiser = torch.optim.AdamW([{"params": list(layers.values())}, {"params": [head]}], fused=True)
+        optimiser = torch.optim.AdamW([{"params": part.parameters()} for part in (encoder.network, self._head)], fused=True)
         schedule = torch.optim.lr_scheduler.OneCycleLR(
-            optimiser, [1e-4, 5e-3], len(batches), pct_start=0.15, anneal_strategy="linear", cycle_momentum=False
+            optimiser, [_ENCODER_RATE, _HEAD_RATE], len(batches), pct_start=0.15, anneal_strategy="linear", cycle_momentum=False
         )
         for batch in batches:
-            states, real = encoder.states([pieces[index] for index in batch.tolist()], _DROPOUT)
+            states, real = encoder.states([pieces[index] for index in batch.tolist()])
             mentioned, praised = self._logits(F.dropout(states, _DROPOUT), real)
             found = F.binary_cross_entropy_with_logits(mentioned, wanted[batch], 1 + wanted[batch])
             judged = F.binary_cross_entropy_with_logits(
@@ -97,4 +99,4 @@ class Teacher:
             torch.autograd.backward(found + judged)
             optimiser.step()
             schedule.step()
-        return {name: weight.detach().cpu() for name, weight in (layers | {"head.weight": head}).items()}
+        encoder.network.eval()

@@ -12,13 +12,11 @@ from vaderSentiment.vaderSentiment import NEGATE, SentimentIntensityAnalyzer
 
 from pers_graph.progress import Advance
 from pers_graph.text.aspects import Aspect, load_aspects
-from pers_graph.text.corpus import Corpus
-from pers_graph.text.examples import packaged_examples
-from pers_graph.text.teacher import Opinions, Teacher
-from pers_graph.text.terms import Term
+from pers_graph.text.training.sample import Sample
+from pers_graph.text.training.examples import packaged_examples
+from pers_graph.text.training.teacher import Judgements, Teacher
+from pers_graph.text.training.terms import Term
 from pers_graph.text.tokens import Clauses, Floats, Ints, plain, split_words
-
-MOST_TAUGHT = 14_000
 
 # Each source's vote, in logits.
 _WORD, _TERM, _NEITHER = 1.3, -0.4, -1.4
@@ -45,20 +43,20 @@ def word_forms(aspect: Aspect) -> list[str]:
     return [word + ending for word in plain(aspect.seeds) for ending in ("", "s", "es")]
 
 
-def choose_clauses(corpus: Corpus, aspects: Sequence[Aspect], rng: np.random.Generator) -> Ints:
+def choose_clauses(sample: Sample, aspects: Sequence[Aspect], most: int, rng: np.random.Generator) -> Ints:
     """The clauses worth the teacher's time: random, but with more of rare aspects and of complaints."""
-    clauses, vocabulary = corpus.clauses, corpus.vocabulary
+    clauses, vocabulary = sample.clauses, sample.vocabulary
     negative = [word for word, valence in SentimentIntensityAnalyzer().lexicon.items() if valence < 0]
     weight = 1.0 + (clauses.total(vocabulary.mask([*negative, *NEGATE])) > 0)
     for aspect in aspects:
         hit = clauses.total(vocabulary.mask([form.rpartition(" ")[2] for form in word_forms(aspect)])) > 0
         weight += hit * (0.03 * len(clauses) / max(hit.sum(), 1))
-    count = min(MOST_TAUGHT, 1500 + len(clauses) // 6)
+    count = min(most, 1500 + len(clauses) // 6)
     return np.argsort(rng.exponential(size=len(clauses)) / weight)[:count]
 
 
 def make_labels(
-    corpus: Corpus,
+    sample: Sample,
     chosen: Ints,
     aspects: Sequence[Aspect],
     terms: Sequence[Sequence[Term]],
@@ -69,9 +67,9 @@ def make_labels(
     written = [text for aspect in aspects for text in (*aspect.seeds, *aspect.examples)]
     written += [frame.format(word) for aspect in filter(_is_new, aspects) for word in aspect.seeds for frame in _FRAMES]
     written += [example.text for example in packaged_examples()]
-    lean = np.nan_to_num(liking(corpus.stars[chosen]) - 0.6)
+    lean = np.nan_to_num(liking(sample.stars[chosen]) - 0.6)
     table = (
-        pl.DataFrame({"text": plain(written) + corpus.texts(chosen), "lean": np.append(np.zeros(len(written)), lean)})
+        pl.DataFrame({"text": plain(written) + sample.texts(chosen), "lean": np.append(np.zeros(len(written)), lean)})
         .group_by("text", maintain_order=True)
         .mean()
     )
@@ -84,14 +82,14 @@ def make_labels(
     columns = [teacher.names.index(aspect.name) if aspect.name in teacher.names else -1 for aspect in aspects]
     praised = _TEACHER * opinions.praised[:, columns] + corrected_stars[:, None]
     mentioned = [_mentions(texts, *each, opinions) for each in zip(aspects, terms, columns, strict=True)]
-    return Labels(corpus.vocabulary.whole(split_words(texts)), torch.stack(mentioned, dim=1), praised.sigmoid())
+    return Labels(sample.vocabulary.whole(split_words(texts)), torch.stack(mentioned, dim=1), praised.sigmoid())
 
 
 def _is_new(aspect: Aspect) -> bool:
     return all((aspect.seeds, aspect.examples) != (each.seeds, each.examples) for each in load_aspects())
 
 
-def _mentions(texts: pl.Series, aspect: Aspect, terms: Sequence[Term], column: int, opinions: Opinions) -> Tensor:
+def _mentions(texts: pl.Series, aspect: Aspect, terms: Sequence[Term], column: int, opinions: Judgements) -> Tensor:
     """[texts]: the chance that each is about the aspect. `column` is the teacher's for it, or -1."""
     has_word = _contains(texts, word_forms(aspect))
     has_term = _contains(texts, [form for term in terms for form in term.forms])

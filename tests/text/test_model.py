@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 from pers_graph.cli.classify import classify
 from pers_graph.errors import Unavailable
 from pers_graph.text.quotes import readability
-from pers_graph.text.reader import Reader
+from pers_graph.text.model import AspectSentimentModel
 
 REVIEWS = [
     "Café night 😀  The pasta was delicious and the bread was wonderful. Tasty! The waiter was rude to us.",
@@ -34,8 +34,8 @@ REVIEWS = [
         ("", {}),
     ],
 )
-def test_each_aspect_has_its_own_polarity(reader, signs, sentence, expected):
-    assert signs(reader, sentence) == expected
+def test_each_aspect_has_its_own_polarity(model, signs, sentence, expected):
+    assert signs(model, sentence) == expected
 
 
 @pytest.mark.parametrize(
@@ -48,16 +48,16 @@ def test_each_aspect_has_its_own_polarity(reader, signs, sentence, expected):
         "Отличный сервис и очень вкусная pizza",
     ],
 )
-def test_other_languages_get_no_aspects(reader, signs, sentence):
-    assert signs(reader, sentence) == {}
+def test_other_languages_get_no_aspects(model, signs, sentence):
+    assert signs(model, sentence) == {}
 
 
-def test_foreign_dishes_in_english_are_read(reader, signs):
-    assert signs(reader, "The pollo con mole and pico de gallo were delicious.") == {"food": 1}
+def test_foreign_dishes_in_english_are_read(model, signs):
+    assert signs(model, "The pollo con mole and pico de gallo were delicious.") == {"food": 1}
 
 
-def test_a_review_has_a_row_and_a_quote_for_each_aspect(reader):
-    found = reader.read(REVIEWS)
+def test_a_review_has_a_row_and_a_quote_for_each_aspect(model):
+    found = model.read(REVIEWS)
     assert found.select("row", "aspect", pl.col("polarity") > 0, "mentions").rows() == [
         (0, "food", True, 2),
         (0, "service", False, 1),
@@ -88,39 +88,39 @@ def test_a_quote_must_stand_alone(poor):
     assert bad < good / 2
 
 
-def test_a_text_reads_the_same_in_any_batch(reader):
-    together = reader.read(["so " * 300 + "good food", *REVIEWS * 1500, REVIEWS[0]])
-    assert_frame_equal(together.filter(row=6001).drop("row"), reader.read(REVIEWS[:1]).drop("row"))
+def test_a_text_reads_the_same_in_any_batch(model):
+    together = model.read(["so " * 300 + "good food", *REVIEWS * 1500, REVIEWS[0]])
+    assert_frame_equal(together.filter(row=6001).drop("row"), model.read(REVIEWS[:1]).drop("row"))
 
 
-def test_no_texts_give_no_rows(reader):
-    assert reader.read([]).schema == reader.read([""]).schema == reader.read(REVIEWS).schema
-    assert reader.classify([]).shape == (0, 7)
+def test_no_texts_give_no_rows(model):
+    assert model.read([]).schema == model.read([""]).schema == model.read(REVIEWS).schema
+    assert model.classify([]).shape == (0, 7)
 
 
-def test_a_saved_reader_reads_the_same_without_torch_or_spacy(gym_reader, tmp_path):
-    gym_reader.save(tmp_path)
-    opened = Reader.open(tmp_path)
-    assert opened.aspects == gym_reader.aspects
-    assert_frame_equal(opened.terms, gym_reader.terms)
-    np.testing.assert_array_equal(opened.classify(REVIEWS), gym_reader.classify(REVIEWS))
+def test_a_saved_reader_reads_the_same_without_torch_or_spacy(gym_model, tmp_path):
+    gym_model.save(tmp_path)
+    opened = AspectSentimentModel.open(tmp_path)
+    assert opened.aspects == gym_model.aspects
+    assert_frame_equal(opened.terms, gym_model.terms)
+    np.testing.assert_array_equal(opened.classify(REVIEWS), gym_model.classify(REVIEWS))
     script = (
-        "import sys, pathlib; from pers_graph.text.reader import Reader;"
-        "Reader.open(pathlib.Path(sys.argv[1])).read(['Fine.']); assert not {'torch', 'spacy'} & set(sys.modules)"
+        "import sys, pathlib; from pers_graph.text.model import AspectSentimentModel;"
+        "AspectSentimentModel.open(pathlib.Path(sys.argv[1])).read(['Fine.']); assert not {'torch', 'transformers', 'spacy'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script, tmp_path], check=True)
 
 
-def test_a_damaged_model_names_the_cure(reader, tmp_path):
-    reader.save(tmp_path)
-    arrays = tmp_path / "reader.safetensors"
+def test_a_damaged_model_names_the_cure(model, tmp_path):
+    model.save(tmp_path)
+    arrays = max(tmp_path.glob("*.npy"), key=lambda path: path.stat().st_size)
     arrays.write_bytes(arrays.read_bytes()[:5000])
     with pytest.raises(Unavailable, match="pers build"):
-        Reader.open(tmp_path)
+        AspectSentimentModel.open(tmp_path)
 
 
-def test_classify_answers_every_line(reader, monkeypatch):
-    monkeypatch.setattr("pers_graph.service.current.current_reader", lambda: reader)
+def test_classify_answers_every_line(model, monkeypatch):
+    monkeypatch.setattr("pers_graph.service.current.current_reader", lambda: model)
     app = typer.Typer()
     app.command()(classify)
     done = CliRunner().invoke(app, input=b"Delicious pizza!\r\n\n\xff\xfe\nRude\rstaff")

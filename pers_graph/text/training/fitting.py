@@ -10,15 +10,17 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from pers_graph.progress import Advance
 from pers_graph.text.aspects import Aspect
-from pers_graph.text.cnn import Cnn
-from pers_graph.text.corpus import Corpus
-from pers_graph.text.encoder import Encoder, best_device
-from pers_graph.text.folded import FoldedCnn
-from pers_graph.text.labels import Labels, liking, word_forms
+from pers_graph.text.training.cnn import Cnn
+from pers_graph.text.training.sample import Sample
+from pers_graph.text.training.encoder import Encoder
+from pers_graph.device import best_device
+from pers_graph.text.quantised import QuantisedCnn
+from pers_graph.text.training.labels import Labels, liking, word_forms
 from pers_graph.text.tokens import Vocabulary
 
 _DIMENSIONS = 128
 _LABELLED_A_STEP, _STARRED_A_STEP = 192, 1024
+_LEAST_STEPS, _LABELS_A_FURTHER_STEP = 200, 24
 _STAR_WEIGHT, _DROPOUT = 6.0, 0.2
 _RATE, _VECTOR_RATE = 3e-3, 6e-3
 
@@ -34,18 +36,18 @@ def starting_vectors(vocabulary: Vocabulary, aspects: Sequence[Aspect], encoder:
     return torch.cat([5 * narrow, 2.5 * listed, 1.25 * valence], dim=1)
 
 
-def count_steps(labels: Labels) -> int:
-    return min(800, 200 + len(labels.clauses) // 24)
+def count_steps(labels: Labels, most: int) -> int:
+    return min(most, _LEAST_STEPS + len(labels.clauses) // _LABELS_A_FURTHER_STEP)
 
 
-def fit_cnn(vectors: Tensor, labels: Labels, corpus: Corpus, rng: np.random.Generator, advance: Advance) -> FoldedCnn:
-    device, steps, aspects = best_device(), count_steps(labels), labels.mentioned.shape[1]
+def fit_cnn(vectors: Tensor, labels: Labels, sample: Sample, steps: int, rng: np.random.Generator, advance: Advance) -> QuantisedCnn:
+    device, aspects = best_device(), labels.mentioned.shape[1]
     cnn = Cnn(vectors, aspects).to(device)
-    clauses = corpus.clauses + labels.clauses
+    clauses = sample.clauses + labels.clauses
     mentioned, praised = labels.mentioned.to(device), labels.praised.to(device)
 
-    liked = torch.from_numpy(liking(corpus.stars)).to(device)
-    starred = np.flatnonzero(np.isfinite(corpus.stars))
+    liked = torch.from_numpy(liking(sample.stars)).to(device)
+    starred = np.flatnonzero(np.isfinite(sample.stars))
     # A small corpus is read twice at most, or its stars would be learnt by heart.
     rounds = np.concatenate([rng.permutation(starred), rng.permutation(starred)])[: steps * _STARRED_A_STEP]
     balance = (1.01 - liked.nanmean()) / (0.01 + liked.nanmean())
@@ -57,7 +59,7 @@ def fit_cnn(vectors: Tensor, labels: Labels, corpus: Corpus, rng: np.random.Gene
     )
     for others in np.array_split(rounds, steps):
         batch = rng.integers(len(labels.clauses), size=_LABELLED_A_STEP)
-        features = F.dropout(cnn(clauses[np.concatenate([batch + len(corpus.clauses), others])]), _DROPOUT)
+        features = F.dropout(cnn(clauses[np.concatenate([batch + len(sample.clauses), others])]), _DROPOUT)
         found, polarity = cnn.logits(features[: len(batch)])
         loss = aspects * F.binary_cross_entropy_with_logits(found, mentioned[batch])
         loss += aspects * F.binary_cross_entropy_with_logits(polarity, praised[batch], mentioned[batch] + 0.01)
@@ -70,4 +72,4 @@ def fit_cnn(vectors: Tensor, labels: Labels, corpus: Corpus, rng: np.random.Gene
         optimiser.step()
         schedule.step()
         advance(1)
-    return cnn.fold()
+    return cnn.quantise()

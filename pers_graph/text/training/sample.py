@@ -1,4 +1,4 @@
-"""The sample of reviews that a reader is trained on, as clauses."""
+"""The sample of reviews that the model is trained on, as clauses."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,7 +14,7 @@ _MOST_WORDS = 20_000  # from the sample; known words come on top
 
 
 @dataclass(frozen=True)
-class Corpus:
+class Sample:
     vocabulary: Vocabulary
     reviews: int
     sentences: pl.Series
@@ -30,7 +30,7 @@ class Corpus:
         """[vocabulary]"""
         return np.bincount(self.clauses.ids, minlength=len(self.vocabulary))
 
-    def in_english(self, votes: Ints) -> "Corpus":
+    def in_english(self, votes: Ints) -> "Sample":
         return replace(self, clauses=self.clauses[self.clauses.total(votes) >= 0])
 
     def texts(self, chosen: Ints) -> list[str]:
@@ -42,14 +42,14 @@ class Corpus:
         ]
 
 
-def read_corpus(sample: pl.DataFrame, known_texts: Sequence[str]) -> Corpus:
+def read_sample(reviews: pl.DataFrame, known_texts: Sequence[str]) -> Sample:
     """The vocabulary holds the sample's frequent words, and every word of `known_texts`."""
-    sentences = split_sentences(sample["text"]).head(MOST_SENTENCES)
+    sentences = split_sentences(reviews["text"]).head(MOST_SENTENCES)
     words = split_words(sentences["sentence"])
     counts = words.explode().drop_nulls().rename("word").value_counts()
     frequent = counts.filter(pl.col("count") > 1).sort("count", "word", descending=True)["word"].head(_MOST_WORDS)
     known = split_words(pl.Series(known_texts)).explode().drop_nulls()
     vocabulary = Vocabulary([*SPECIAL_WORDS, *dict.fromkeys([*frequent, *known])])
-    stars = sample["stars"].cast(pl.Float32).gather(sentences["row"]).to_numpy()
+    stars = reviews["stars"].cast(pl.Float32).gather(sentences["row"]).to_numpy()
     clauses = vocabulary.cut(vocabulary.whole(words))
-    return Corpus(vocabulary, sentences["row"].n_unique(), sentences["sentence"], stars, clauses)
+    return Sample(vocabulary, sentences["row"].n_unique(), sentences["sentence"], stars, clauses)

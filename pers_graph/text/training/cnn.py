@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from pers_graph.text.folded import FoldedCnn
+from pers_graph.text.quantised import QuantisedCnn
 from pers_graph.text.tokens import PAD, Clauses
 
 WIDTHS, FILTERS = (1, 2, 3), 128
@@ -52,7 +52,7 @@ class Cnn(nn.Module):
         return features.index_select(0, torch.from_numpy(np.argsort(order)).to(device))
 
     @torch.no_grad()
-    def fold(self) -> FoldedCnn:
+    def quantise(self) -> QuantisedCnn:
         tables = [table.cpu() for table in self.tables(torch.arange(len(self.vectors), device=self.vectors.device))]
         weight = torch.cat([self.mentioned.weight, self.general.weight + self.particular.weight])
         bias = torch.cat([self.mentioned.bias, self.general.bias + self.particular.bias])
@@ -60,7 +60,7 @@ class Cnn(nn.Module):
         largest = max(float(table.abs().amax(dim=1).sum(dim=0).max()) for table in tables)
         scale = 32_000 / max(largest, float(threshold.abs().max()))  # no window's sum can overflow
         floor = (threshold * scale).round()
-        return FoldedCnn(
+        return QuantisedCnn(
             tables=[(table * scale).round().short().numpy() for table in tables],
             floor=floor.short().numpy(),
             weight=(weight.T / scale).numpy(),
