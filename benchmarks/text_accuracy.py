@@ -16,9 +16,9 @@ import polars as pl
 from pers_graph.progress import Progress
 from pers_graph.settings import Settings
 from pers_graph.text.aspects import load_aspects
+from pers_graph.text.config import TextConfig
 from pers_graph.text.model import AspectSentimentModel
 from pers_graph.text.training.pipeline import train_model
-from pers_graph.text.config import TextConfig
 
 SIGNS = {"positive": 1, "negative": -1}
 

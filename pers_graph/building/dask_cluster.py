@@ -66,7 +66,9 @@ class DaskCluster:
                 self._client.unregister_worker_plugin(name)
 
     def read(self, model: BuildModels, texts: Sequence[str]) -> pl.DataFrame:
-        parts: list[pl.DataFrame] = self._spread(self._ship(model, "reader", AspectSentimentModel.open), "read", texts, TEXTS_A_TASK)
+        parts: list[pl.DataFrame] = self._spread(
+            self._ship(model, "reader", AspectSentimentModel.open), "read", texts, TEXTS_A_TASK
+        )
         parts = [part.with_columns(pl.col("row") + number * TEXTS_A_TASK) for number, part in enumerate(parts)]
         return pl.concat(parts)
 

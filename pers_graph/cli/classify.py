@@ -1,7 +1,6 @@
 """`pers classify`: the aspects of each line of text."""
 
 import sys
-from itertools import islice
 from typing import Annotated
 
 import typer
@@ -17,13 +16,11 @@ def classify(
 ) -> None:
     """Print each line's aspects as JSON, each with a polarity from -1 (complaint) to 1 (praise)."""
     from pers_graph import Pers
-    from pers_graph.text.lines import json_lines
+    from pers_graph.text.lines import classify_lines
 
     with Pers.open() as pers:
         reader = pers.models.served(pers.graph).reader
-    names = [aspect.name for aspect in reader.aspects]
-    batch = 1 if file.isatty() else _LINES_A_BATCH
     # Read as bytes, so that only a newline ends a line.
-    while lines := [line.decode(errors="replace") for line in islice(file, batch)]:
-        sys.stdout.write(json_lines(reader.classify(lines), names))
+    for answers in classify_lines(reader, file, batch=1 if file.isatty() else _LINES_A_BATCH):
+        sys.stdout.write(answers)
         sys.stdout.flush()

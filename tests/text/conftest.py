@@ -5,8 +5,8 @@ import pytest
 
 from pers_graph.progress import Progress
 from pers_graph.settings import Settings
-from pers_graph.text.config import TextConfig
 from pers_graph.text.aspects import load_aspects
+from pers_graph.text.config import TextConfig
 from pers_graph.text.training.pipeline import train_model
 
 GYM_ASPECTS = """

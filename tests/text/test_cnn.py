@@ -3,8 +3,8 @@ import pytest
 import torch
 from torch.nn import functional as F
 
-from pers_graph.text.training.cnn import FILTERS, WIDTHS, Cnn
 from pers_graph.text.tokens import Clauses
+from pers_graph.text.training.cnn import FILTERS, WIDTHS, Cnn
 
 
 @pytest.fixture

@@ -1,3 +1,4 @@
+import io
 import json
 import subprocess
 import sys
@@ -5,14 +6,12 @@ import sys
 import numpy as np
 import polars as pl
 import pytest
-import typer
 from polars.testing import assert_frame_equal
-from typer.testing import CliRunner
 
-from pers_graph.cli.classify import classify
 from pers_graph.errors import Unavailable
-from pers_graph.text.quotes import readability
+from pers_graph.text.lines import classify_lines
 from pers_graph.text.model import AspectSentimentModel
+from pers_graph.text.quotes import readability
 
 REVIEWS = [
     "Café night 😀  The pasta was delicious and the bread was wonderful. Tasty! The waiter was rude to us.",
@@ -106,7 +105,8 @@ def test_a_saved_reader_reads_the_same_without_torch_or_spacy(gym_model, tmp_pat
     np.testing.assert_array_equal(opened.classify(REVIEWS), gym_model.classify(REVIEWS))
     script = (
         "import sys, pathlib; from pers_graph.text.model import AspectSentimentModel;"
-        "AspectSentimentModel.open(pathlib.Path(sys.argv[1])).read(['Fine.']); assert not {'torch', 'transformers', 'spacy'} & set(sys.modules)"
+        "AspectSentimentModel.open(pathlib.Path(sys.argv[1])).read(['Fine.']);"
+        "assert not {'torch', 'transformers', 'spacy'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script, tmp_path], check=True)
 
@@ -119,11 +119,8 @@ def test_a_damaged_model_names_the_cure(model, tmp_path):
         AspectSentimentModel.open(tmp_path)
 
 
-def test_classify_answers_every_line(model, monkeypatch):
-    monkeypatch.setattr("pers_graph.service.current.current_reader", lambda: model)
-    app = typer.Typer()
-    app.command()(classify)
-    done = CliRunner().invoke(app, input=b"Delicious pizza!\r\n\n\xff\xfe\nRude\rstaff")
-    found = [json.loads(line)["aspects"] for line in done.stdout.splitlines()]
+def test_classify_answers_every_line(model):
+    answers = classify_lines(model, io.BytesIO(b"Delicious pizza!\r\n\n\xff\xfe\nRude\rstaff"), batch=3)
+    found = [json.loads(line)["aspects"] for line in "".join(answers).splitlines()]
     assert [list(each) for each in found] == [["food"], [], [], ["service"]]
     assert found[0]["food"] > 0 > found[3]["service"]

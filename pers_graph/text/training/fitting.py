@@ -8,15 +8,15 @@ from torch import Tensor
 from torch.nn import functional as F
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
+from pers_graph.device import best_device
 from pers_graph.progress import Advance
 from pers_graph.text.aspects import Aspect
-from pers_graph.text.training.cnn import Cnn
-from pers_graph.text.training.sample import Sample
-from pers_graph.text.training.encoder import Encoder
-from pers_graph.device import best_device
 from pers_graph.text.quantised import QuantisedCnn
-from pers_graph.text.training.labels import Labels, liking, word_forms
 from pers_graph.text.tokens import Vocabulary
+from pers_graph.text.training.cnn import Cnn
+from pers_graph.text.training.encoder import Encoder
+from pers_graph.text.training.labels import Labels, liking, word_forms
+from pers_graph.text.training.sample import Sample
 
 _DIMENSIONS = 128
 _LABELLED_A_STEP, _STARRED_A_STEP = 192, 1024
@@ -40,7 +40,9 @@ def count_steps(labels: Labels, most: int) -> int:
     return min(most, _LEAST_STEPS + len(labels.clauses) // _LABELS_A_FURTHER_STEP)
 
 
-def fit_cnn(vectors: Tensor, labels: Labels, sample: Sample, steps: int, rng: np.random.Generator, advance: Advance) -> QuantisedCnn:
+def fit_cnn(
+    vectors: Tensor, labels: Labels, sample: Sample, steps: int, rng: np.random.Generator, advance: Advance
+) -> QuantisedCnn:
     device, aspects = best_device(), labels.mentioned.shape[1]
     cnn = Cnn(vectors, aspects).to(device)
     clauses = sample.clauses + labels.clauses

@@ -12,11 +12,11 @@ from vaderSentiment.vaderSentiment import NEGATE, SentimentIntensityAnalyzer
 
 from pers_graph.progress import Advance
 from pers_graph.text.aspects import Aspect, load_aspects
-from pers_graph.text.training.sample import Sample
+from pers_graph.text.tokens import Clauses, Floats, Ints, plain, split_words
 from pers_graph.text.training.examples import packaged_examples
+from pers_graph.text.training.sample import Sample
 from pers_graph.text.training.teacher import Judgements, Teacher
 from pers_graph.text.training.terms import Term
-from pers_graph.text.tokens import Clauses, Floats, Ints, plain, split_words
 
 # Each source's vote, in logits.
 _WORD, _TERM, _NEITHER = 1.3, -0.4, -1.4

@@ -5,8 +5,8 @@ from importlib import import_module
 import numpy as np
 from numpy.typing import NDArray
 
-from pers_graph.text.training.categories import WordNet
 from pers_graph.text.tokens import UNKNOWN, Vocabulary
+from pers_graph.text.training.categories import WordNet
 
 _OTHER_LANGUAGES = ("de", "es", "fr", "it", "nl", "pt", "sv", "da", "pl")
 

@@ -9,17 +9,17 @@ import torch
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from pers_graph.progress import Progress
-from pers_graph.text.config import TextConfig
 from pers_graph.text.aspects import Aspect
+from pers_graph.text.config import TextConfig
+from pers_graph.text.model import TERM_COLUMNS, AspectSentimentModel
+from pers_graph.text.quantised import QuantisedCnn
 from pers_graph.text.training.categories import WordNet, categorise
-from pers_graph.text.training.sample import Sample, read_sample
 from pers_graph.text.training.encoder import MINILM, Encoder
 from pers_graph.text.training.examples import packaged_examples
 from pers_graph.text.training.fitting import count_steps, fit_cnn, starting_vectors
-from pers_graph.text.quantised import QuantisedCnn
 from pers_graph.text.training.labels import choose_clauses, make_labels
 from pers_graph.text.training.language import english_votes
-from pers_graph.text.model import TERM_COLUMNS, AspectSentimentModel
+from pers_graph.text.training.sample import Sample, read_sample
 from pers_graph.text.training.teacher import Teacher
 from pers_graph.text.training.terms import Term, find_terms, load_parser
 
@@ -29,7 +29,14 @@ _CLAUSES_TO_CONFIRM = 100_000
 
 
 def train_model(
-    reviews: pl.DataFrame, aspects: Sequence[Aspect], config: TextConfig, *, corpus_size: int, cache: Path, seed: int, progress: Progress
+    reviews: pl.DataFrame,
+    aspects: Sequence[Aspect],
+    config: TextConfig,
+    *,
+    corpus_size: int,
+    cache: Path,
+    seed: int,
+    progress: Progress,
 ) -> AspectSentimentModel:
     """`reviews` has `text` and `stars` (which may be null), drawn at random from `corpus_size` reviews."""
     rng = np.random.default_rng(seed)
@@ -79,7 +86,7 @@ def _confirmed_terms(
     """Each aspect's most frequent terms, of those that the CNN mostly reads as that aspect: not a hot "dog"."""
     clauses = sample.clauses[np.arange(min(len(sample.clauses), _CLAUSES_TO_CONFIRM))]
     words, owners = clauses.flattened()
-    balance = np.zeros((len(corpus.vocabulary), len(aspects)))  # uses that are read as the aspect, less the others
+    balance = np.zeros((len(sample.vocabulary), len(aspects)))  # uses that are read as the aspect, less the others
     np.add.at(balance, words, np.sign(cnn.logits(clauses)[0])[owners])
     rows = []
     for column, (aspect, terms) in enumerate(zip(aspects, placed, strict=True)):

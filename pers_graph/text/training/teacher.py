@@ -15,9 +15,9 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from pers_graph.progress import Advance
+from pers_graph.text.tokens import Floats, plain
 from pers_graph.text.training.encoder import Encoder, named_model
 from pers_graph.text.training.examples import Example, packaged_examples
-from pers_graph.text.tokens import plain
 
 _EPOCHS, _BATCH, _DROPOUT = 3, 16, 0.1
 _ENCODER_RATE, _HEAD_RATE = 1e-4, 5e-3
@@ -32,6 +32,15 @@ class Judgements:
     mentioned: Tensor  # [texts, Teacher.names]
     praised: Tensor  # [texts, Teacher.names + 1]; the last is for the text as a whole
     vectors: Tensor  # [texts, width], of unit length
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """What the teacher makes of each sentence."""
+
+    vectors: Floats  # [sentences, width], of unit length
+    mentioned: Floats  # [sentences, Teacher.names], probabilities
+    polarity: Floats  # [sentences, Teacher.names + 1], from -1 to 1; the last is for the sentence as a whole
 
 
 class Teacher:
@@ -51,6 +60,10 @@ class Teacher:
                 save_model(tuned, str(path.with_suffix(".part")))
                 path.with_suffix(".part").replace(path)
         load_model(tuned, path)
+
+    def read(self, sentences: Sequence[str]) -> Verdicts:
+        found = self.judge(plain(sentences), lambda _: None)
+        return Verdicts(found.vectors.numpy(), found.mentioned.sigmoid().numpy(), (found.praised / 2).tanh().numpy())
 
     def judge(self, texts: Sequence[str], advance: Advance) -> Judgements:
         """`texts` are `plain`: the teacher sees what the CNN will see, and can lean on nothing else."""
@@ -84,9 +97,16 @@ class Teacher:
             alike = torch.split((lengths + 5 * torch.rand(len(lengths))).argsort(), _BATCH)
             batches += [alike[index] for index in torch.randperm(len(alike)).tolist()]
 
-        optimiser = torch.optim.AdamW([{"params": part.parameters()} for part in (encoder.network, self._head)], fused=True)
+        optimiser = torch.optim.AdamW(
+            [{"params": part.parameters()} for part in (encoder.network, self._head)], fused=True
+        )
         schedule = torch.optim.lr_scheduler.OneCycleLR(
-            optimiser, [_ENCODER_RATE, _HEAD_RATE], len(batches), pct_start=0.15, anneal_strategy="linear", cycle_momentum=False
+            optimiser,
+            [_ENCODER_RATE, _HEAD_RATE],
+            len(batches),
+            pct_start=0.15,
+            anneal_strategy="linear",
+            cycle_momentum=False,
         )
         for batch in batches:
             states, real = encoder.states([pieces[index] for index in batch.tolist()])
