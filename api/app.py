@@ -18,6 +18,7 @@ from .page import create_pages
 from .routes import SECTIONS
 from .routing import IdConverter, json_response, keep_escapes
 from .shapes import LARGEST_BODY, Health
+from .worker import REFUSAL
 
 PREFLIGHT = {
     "Access-Control-Allow-Methods": "GET, POST, PUT, PATCH, DELETE",
@@ -60,6 +61,11 @@ def create_app(pers: Pers, access: Access, access_log: bool = True) -> Flask:
         return json_response(document)
 
     routes = {rule.rule: re.sub(r"<\w+:(\w+)>", r"{\1}", rule.rule) for rule in app.url_map.iter_rules()}
+
+    @app.before_request
+    def refuse_if_told() -> None:
+        if refusal := request.environ.get(REFUSAL):
+            raise refusal
 
     @app.after_request
     def finish(response: Response) -> Response:

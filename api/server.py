@@ -4,18 +4,17 @@ import gc
 import logging
 import os
 import shutil
-import signal
 import socket
 import tempfile
 from collections.abc import Callable
 from typing import Any
 
-from flask import Flask
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 from threadpoolctl import threadpool_limits
 
 from pers_graph.errors import Unavailable
+from pers_graph.graph.deadlines import as_request
 from pers_graph.graph.reach import connect
 from pers_graph.progress import Progress
 from pers_graph.settings import Settings
@@ -26,8 +25,6 @@ from .settings import read_http_settings
 MOST_DEFAULT_WORKERS = 8
 ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "POLARS_MAX_THREADS", "RAYON_NUM_THREADS")
 OPTIONS = {
-    "worker_class": "gthread",  # so that a browser's idle connection or a slow write does not hold up a worker
-    "threads": 4,
     "keepalive": 75,  # longer than a proxy keeps an idle connection
     "timeout": 120,
     "graceful_timeout": 10,
@@ -37,14 +34,13 @@ OPTIONS = {
 
 
 class ErrorLog(Logger):  # type: ignore[misc]
-    def access(self, *_: object) -> None:
-        """The application logs requests."""
+    access_log_enabled = False  # The application logs requests.
 
 
 class Master(BaseApplication):  # type: ignore[misc]
     """`load` runs in each worker, after the fork."""
 
-    def __init__(self, load: Callable[[], Flask], options: dict[str, Any]) -> None:
+    def __init__(self, load: Callable[[], object], options: dict[str, Any]) -> None:
         self.load, self._options = load, options
         super().__init__()
 
@@ -77,24 +73,25 @@ def serve(settings: Settings, host: str = "127.0.0.1", port: int = 8000, workers
 
     from .app import create_app, warm
     from .monitoring import LOGGING
+    from .worker import Dispatcher, Worker
 
     gc.freeze()  # What is imported by now stays shared between the workers.
 
-    def load() -> Flask:
-        # The master passes Ctrl-C on, and gunicorn's handler deadlocks if a second signal interrupts it.
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
+    def load() -> Dispatcher:
         threadpool_limits(1)
         pers = Pers(settings, graph.reopened())
         try:
-            warm(pers)
+            with as_request():
+                warm(pers)
         except Unavailable as error:
             logging.getLogger("pers").warning("Not ready: %s", error)
-        return create_app(pers, access, http.access_log)
+        return Dispatcher(create_app(pers, access, http.access_log))
 
     banner = f"PERS is at http://{address}/ and its API at http://{address}/docs. Ctrl-C stops it."
     options = {
         "bind": address,
         "workers": workers or min(os.cpu_count() or 1, MOST_DEFAULT_WORKERS),
+        "worker_class": Worker,
         "logger_class": ErrorLog,
         "logconfig_dict": LOGGING,
         "when_ready": lambda _: print(banner, flush=True),
