@@ -48,6 +48,11 @@ def is_contention(error: Exception) -> bool:
     return isinstance(error, exceptions.TransientError) and not isinstance(error, LOST)
 
 
+def is_broken(error: PersError) -> bool:
+    """The server answers and knows the user, but cannot use the database."""
+    return isinstance(error.__cause__, exceptions.DatabaseUnavailable | exceptions.DatabaseError)
+
+
 def translate(error: Exception, graph: "Graph") -> PersError | None:
     """None for a fault in the query itself."""
     if isinstance(error, exceptions.ConstraintError):

@@ -102,7 +102,7 @@ def test_a_memory_limit_names_its_cure(remote):
         remote().query(hoard, text="x" * 1_000_000)
 
 
-def test_a_bad_certificate_and_a_lack_of_one_name_their_cures(graph, remote, tmp_path):
+def test_a_bad_certificate_and_a_lack_of_one_name_their_cures(graph, remote, tmp_path, monkeypatch):
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
     request = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=localhost"]
     subprocess.run([*request, "-keyout", key, "-out", certificate], check=True, capture_output=True)
@@ -110,13 +110,18 @@ def test_a_bad_certificate_and_a_lack_of_one_name_their_cures(graph, remote, tmp
     context.load_cert_chain(certificate, key)
 
     def greet():
-        with suppress(OSError):
-            context.wrap_socket(listener.accept()[0], server_side=True).close()
+        for _ in range(2):
+            with suppress(OSError):
+                context.wrap_socket(listener.accept()[0], server_side=True).close()
 
     with socket.create_server(("127.0.0.1", 0)) as listener:
         threading.Thread(target=greet, daemon=True).start()
+        uri = f"neo4j+s://127.0.0.1:{listener.getsockname()[1]}"
         with pytest.raises(Unavailable, match=r"self.signed certificate.*SSL_CERT_FILE"):
-            versions.check_server(remote(f"neo4j+s://127.0.0.1:{listener.getsockname()[1]}"))
+            versions.check_server(remote(uri))
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+        with pytest.raises(Unavailable, match=r"mismatch.*name the host in NEO4J_URI"):
+            versions.check_server(remote(uri))
     with pytest.raises(Unavailable, match="does not offer encryption"):
         versions.check_server(remote(graph.uri.replace("bolt", "bolt+s")))
 
