@@ -16,7 +16,7 @@ from pers_graph.explain.graphs import Shingle
 from pers_graph.explain.quotes import choose_quotes
 from pers_graph.explain.shingles import cluster_id
 from pers_graph.explain.wording import with_reasons
-from pers_graph.graph.algorithms import CypherScorer
+from pers_graph.graph.algorithms import CypherAlgorithms
 from pers_graph.graph.connection import Runner
 from pers_graph.graph.opinions import read_texts
 
@@ -80,7 +80,7 @@ def write_clusters(
         rows = weights.select("node", "aspect", "weight").iter_rows()
         nodes = ((node, {row[1]: row[2] for row in own}) for node, own in groupby(rows, lambda row: row[0]))
         for batch in batches(nodes):
-            shingled = CypherScorer(runner).shingles([[own] for _, own in batch], profiler.shingle_totals[side])
+            shingled = CypherAlgorithms(runner).shingles([[own] for _, own in batch], profiler.shingle_totals[side])
             members: dict[Shingle, list[tuple[str, float]]] = {}
             for (node, _), (shingles,) in zip(batch, shingled, strict=True):
                 best, similarity = shingles[0]

@@ -29,7 +29,7 @@ from pers_graph.errors import BadInput, Unavailable
 from pers_graph.explain.config import ExplainConfig
 from pers_graph.explain.reasons import Explainer
 from pers_graph.graph import versions
-from pers_graph.graph.algorithms import BUILD_PROJECTIONS, GdsScorer
+from pers_graph.graph.algorithms import BUILD_PROJECTIONS, GdsAlgorithms
 from pers_graph.graph.behind import writing_behind
 from pers_graph.graph.builds import BuildRecord, read_record
 from pers_graph.graph.connection import Graph
@@ -183,7 +183,7 @@ class _Build:
             ids = {"places": opinions.place_ids, "users": opinions.user_ids.to_list()}
             with writing_behind(graph) as writer:  # Two writers might both create a cluster.
                 holders = edges.write_clusters(writer, self.id, profiler, profiles, ids)
-            similar = GdsScorer(graph, BUILD_PROJECTIONS).similar_sets(list(holders.values()), SIMILAR_CLUSTERS)
+            similar = GdsAlgorithms(graph, BUILD_PROJECTIONS).similar_sets(list(holders.values()), SIMILAR_CLUSTERS)
             names = list(holders)
             pairs = [(names[one], names[other], similarity) for one, other, similarity in similar]
             graph.write("build/write_similar_clusters", build=self.id, rows=pairs)

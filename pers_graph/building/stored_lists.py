@@ -7,7 +7,7 @@ from functools import partial
 from pers_graph.building.workers import Workers
 from pers_graph.bulk import in_background
 from pers_graph.explain.methods import METHODS
-from pers_graph.graph.algorithms import BUILD_PROJECTIONS, GdsScorer
+from pers_graph.graph.algorithms import BUILD_PROJECTIONS, GdsAlgorithms
 from pers_graph.graph.connection import Graph
 from pers_graph.models import BuildModels
 from pers_graph.progress import Advance
@@ -26,7 +26,7 @@ def store_lists(graph: Graph, model: BuildModels, user_ids: Sequence[str], worke
 
     def store(batch: Sequence[str]) -> None:
         subjects = [Subject.of(person, model) for person in read_people(graph, batch, model.id)[1].values()]
-        lister, scorer = Lister(graph, model, ListOptions()), GdsScorer(graph, BUILD_PROJECTIONS)
+        lister, scorer = Lister(graph, model, ListOptions()), GdsAlgorithms(graph, BUILD_PROJECTIONS)
         with ranking:
             lists = lister.rank(subjects, partial(workers.rank, model))
         groupings = {method: lister.group(subjects, lists, method, scorer) for method in METHODS}

@@ -7,7 +7,7 @@ from pathlib import Path
 from pers_graph.building.refresh import refresh
 from pers_graph.errors import Conflict
 from pers_graph.graph import builds
-from pers_graph.graph.algorithms import BUILD_PROJECTIONS, GdsScorer
+from pers_graph.graph.algorithms import BUILD_PROJECTIONS, GdsAlgorithms
 from pers_graph.graph.connection import Graph, Runner
 from pers_graph.models import BuildModels
 
@@ -34,7 +34,7 @@ def switch_to(graph: Graph, model: BuildModels) -> None:
 def clear_others(graph: Graph, folder: Path, aspects: Sequence[str]) -> None:
     """Remove the edges, files and projections of earlier builds, finished or killed."""
     others = builds.unserved(graph)
-    GdsScorer(graph, BUILD_PROJECTIONS).sweep()
+    GdsAlgorithms(graph, BUILD_PROJECTIONS).sweep()
     for build in others:
         # Only this graph's builds: the home may also hold those of another server.
         shutil.rmtree(folder / Path(build).name, ignore_errors=True)

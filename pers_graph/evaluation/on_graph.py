@@ -12,7 +12,7 @@ from pers_graph.evaluation.evaluate import evaluate
 from pers_graph.evaluation.explanations import explanation_tables
 from pers_graph.evaluation.report import Protocol, Report, Table
 from pers_graph.evaluation.trials import Trial
-from pers_graph.graph.algorithms import GdsScorer
+from pers_graph.graph.algorithms import GdsAlgorithms
 from pers_graph.graph.builds import read_record
 from pers_graph.graph.connection import Graph
 from pers_graph.graph.corpus import read_friendships, read_places
@@ -40,7 +40,7 @@ def evaluate_graph(graph: Graph, protocol: Protocol, seed: int, progress: Progre
             return []
         with progress.stage("Explanations"):
             mentions = mentions.with_columns(visit=visits.gather(mentions["row"]))
-            return explanation_tables(trial, mentions, aspects, GdsScorer(graph))
+            return explanation_tables(trial, mentions, aspects, GdsAlgorithms(graph))
 
     report = evaluate(corpus, protocol, seed=seed, progress=progress, extras=explanations)
     if unread := read.reviews["unread"].sum():

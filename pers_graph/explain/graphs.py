@@ -33,7 +33,7 @@ class GraphAlgorithms(Protocol):
     def hits(self, graphs: Sequence[list[list[int]]]) -> list[tuple[list[float], list[float]]]:
         """A graph lists each hub's authorities. Returns the hubs' scores, and each authority's by its number."""
 
-    def pagerank(self, graphs: Sequence[list[dict[int, int]]]) -> list[list[float]]:
+    def pagerank(self, graphs: Sequence[list[dict[int, float]]], damping: float, steps: int) -> list[list[float]]:
         """A graph gives each node's neighbours and weights, symmetrically. Returns each node's score."""
 
     def shingles(

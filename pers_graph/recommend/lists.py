@@ -12,7 +12,7 @@ from pers_graph.explain.graphs import GraphAlgorithms, Grouping, list_graph
 from pers_graph.explain.methods import METHODS
 from pers_graph.explain.presenting import Entry, bare_item, present
 from pers_graph.explain.reasons import Tastes
-from pers_graph.graph.algorithms import CypherScorer, GdsScorer
+from pers_graph.graph.algorithms import CypherAlgorithms
 from pers_graph.graph.connection import Graph
 from pers_graph.models import BuildModels
 from pers_graph.ranking.data import Filters, History, Ranked
@@ -20,7 +20,6 @@ from pers_graph.recommend.options import LONGEST_LIST, ListOptions
 from pers_graph.recommend.reads import Person, read_evidence, tastes_by_aspect
 from pers_graph.results import Because, Recommendations
 
-LONGEST_FOR_CYPHER = 40  # places in a list; PageRank's edges grow with their square
 Rank = Callable[[Sequence[History], Filters, int], list[Ranked]]
 
 
@@ -96,14 +95,11 @@ class Lister:
         method: str,
         scorer: GraphAlgorithms | None = None,
     ) -> list[list[Grouping]]:
-        if scorer is None:
-            long = method == "rank" and any(len(entries) > LONGEST_FOR_CYPHER for entries in lists)
-            scorer = GdsScorer(self.graph) if long else CypherScorer(self.graph)
         graphs = [
             list_graph([entry.evidence for entry in entries], subject.tastes, self.model.priors.config.linking)
             for subject, entries in zip(subjects, lists, strict=True)
         ]
-        return METHODS[method](graphs, scorer)
+        return METHODS[method](graphs, scorer or CypherAlgorithms(self.graph))
 
     def explain(
         self,
