@@ -1,63 +1,51 @@
-"""Measure the ranker on a dump, with no database and no text model.
+"""Measure the ranker on the reviews in PERS_HOME, which has been built once. It only reads.
 
-    python benchmarks/ranking.py speed|worth|time|paper yelp|airbnb|tripadvisor PATH
+    python benchmarks/ranking.py speed|worth [SEEDS]
 
-speed: training, a live list and a batch. worth: NDCG@20 of a smaller model without each kind of feature.
-time, paper: `pers evaluate` under that protocol, but with no aspects.
+speed: the CPU time of training, of a live list and of a batch.
+worth: NDCG@20 on the last half year without each kind of feature, as the mean over SEEDS trainings (default 1).
 """
 
-import importlib
 import sys
 import time
 from dataclasses import replace
-from pathlib import Path
-from unittest.mock import patch
 
 import numpy as np
-import polars as pl
 
+from pers_graph import Pers
 from pers_graph.evaluation import metrics
-from pers_graph.evaluation.evaluate import evaluate
-from pers_graph.evaluation.rendering import as_text
-from pers_graph.evaluation.splits import LEAST_REVIEWS, time_split
+from pers_graph.evaluation.on_graph import read_reviews
+from pers_graph.evaluation.splits import REGULAR_REVIEWS, time_split
 from pers_graph.progress import Progress
-from pers_graph.ranking import examples, fitting, training
-from pers_graph.ranking.cataloguing import make_catalog
-from pers_graph.ranking.data import Corpus, Filters
-from pers_graph.ranking.features import PAIR_FEATURES
+from pers_graph.ranking.config import RankingConfig
+from pers_graph.ranking.corpus import Corpus
+from pers_graph.ranking.filters import Filters
+from pers_graph.ranking.fm.scorer import FmScorer
+from pers_graph.ranking.fm.training import fit_weights, gather_examples, prior_weights
 from pers_graph.ranking.histories import histories
 from pers_graph.ranking.ranker import Ranker
-from pers_graph.ranking.timeline import Log
-from pers_graph.ranking.traits import take_snapshot
-from pers_graph.tables import SCHEMAS, Table
+from pers_graph.ranking.training import fit_ranker, train_ranker, training_data
 
-KINDS = [(), ("popularity", "trend"), ("quality",), ("audience",), ("taste", "sequence"), ("distance",), ("category",)]
-
-
-def read_corpus(source: str, path: Path) -> Corpus:
-    parts = {table: [pl.DataFrame(schema=SCHEMAS[table])] for table in (Table.places, Table.reviews)}
-    for batch in importlib.import_module(f"pers_graph.loaders.{source}").read(path):
-        if batch.table in parts and len(batch.rows):
-            rows = batch.rows.filter(pl.col("problem").is_null()) if "problem" in batch.rows else batch.rows
-            parts[batch.table].append(rows.drop("text", strict=False))
-    places, reviews = (pl.concat(tables, how="diagonal_relaxed") for tables in parts.values())
-    places = places.unique("id", keep="first").sort("id").rename({"latitude": "lat", "longitude": "lon"})
-    visits = reviews.join(places.select(place_id="id", place=pl.int_range(pl.len())), on="place_id").select(
-        "place",
-        "stars",
-        user=(pl.col("user_id").rank("dense").cast(pl.Int64) - 1).fill_null(-1),
-        day=pl.col("date").cast(pl.Int64),
-    )
-    places = places.with_columns(source=pl.lit(source), checkins=None)
-    return Corpus(places, visits, [], np.empty((len(visits), 0), np.float32), np.empty((0, 2), np.int64))
+TIMED_USERS = 3000
+LEFT_OUT = [
+    (),
+    ("popularity", "trend"),
+    ("quality",),
+    ("audience",),
+    ("taste", "sequence"),
+    ("distance",),
+    ("category",),
+    ("aspects",),
+    ("friends",),
+]
 
 
 def speed(corpus: Corpus) -> None:
     start = time.process_time()
-    ranker = training.train_ranker(corpus, seed=0, progress=Progress())
+    ranker = train_ranker(corpus, RankingConfig(), seed=0, progress=Progress())
     print(f"training: {time.process_time() - start:.0f} s of CPU")
-    people = histories(corpus, corpus.visits["user"].sample(3000, with_replacement=True, seed=0))
-    category = ranker.model.catalog.category_names[1:2]
+    people = histories(corpus, corpus.visits["user"].sample(TIMED_USERS, with_replacement=True, seed=0))
+    category = ranker.catalog.category_keys[1:2]
     for name, filters in (("a list", Filters()), ("a list of one category", Filters(categories=category))):
         seconds = []
         for history in people:
@@ -70,37 +58,35 @@ def speed(corpus: Corpus) -> None:
     print(f"a batch: {len(people) / (time.process_time() - start):,.0f} users a second of CPU")
 
 
-@patch.object(examples, "CUTS", examples.CUTS[1::2])
-@patch.object(fitting, "EPOCHS", 3)
-def worth(corpus: Corpus, kinds: list[tuple[str, ...]] = KINDS) -> None:
-    split, rng = time_split(corpus, seed=0), np.random.default_rng(0)
-    regular = [at for at, history in enumerate(split.histories) if len(set(history.places)) >= LEAST_REVIEWS]
-    catalog = make_catalog(split.train)
-    log = Log.of(split.train, catalog.last_days)
-    parts = [
-        examples.make_examples(catalog, past, later, split.train.friendships, days_ago, rng)
-        for days_ago, past, later in examples.cuts(log, rng)
-    ]
-    whole, snapshot = examples.Examples.join([part for part in parts if part]), take_snapshot(catalog, log)
-    for dropped in kinds:
-        # A feature that never varies gets no input, and with no slope it then counts for nothing.
-        pairs, traits = ([not name.startswith(dropped) for name in names] for names in (PAIR_FEATURES, snapshot.names))
-        slopes = {name: 0 for name in training.SLOPES if name.startswith(dropped)}
-        with patch.dict(training.SLOPES, slopes):
-            fewer = replace(whole, pairs=whole.pairs * pairs, traits=whole.traits * traits)
-            ranker = Ranker(training.fit_model(split.train, catalog, snapshot, fewer, np.random.default_rng(0)))
-        lists = ranker.rank([split.histories[at] for at in regular], Filters(), 20)
-        found = metrics.measure([ranked.places for ranked in lists], [split.liked[at] for at in regular])
-        print(f"without {', '.join(dropped) or 'nothing'}: {found[:, metrics.NDCG, -1].mean():.4f}", flush=True)
+def worth(corpus: Corpus, seeds: int) -> None:
+    """Friendships have no dates. They are put back here, so their worth is an upper bound."""
+    split, config = time_split(corpus, seed=0), RankingConfig()
+    train = replace(split.train, friendships=corpus.friendships)
+    people = histories(train, split.users)
+    regular = np.array([len(set(history.places)) >= REGULAR_REVIEWS for history in people])
+    data = training_data(train, config, seed=0, progress=Progress())
+    state = fit_ranker(train, replace(data, config=config.overridden({"scorer": "popularity"}))).state
+    examples = gather_examples(data, np.random.default_rng(0))
+    if examples is None:
+        sys.exit("Too few people liked a new place to learn from.")
+    for kinds in LEFT_OUT:
+        fm, found = config.fm.overridden({"without": kinds}), []
+        for seed in range(seeds):
+            prior = prior_weights(data.snapshot, fm, has_friends=len(train.friendships) > 0)
+            scorer = FmScorer.with_weights(fit_weights(prior, examples, fm, np.random.default_rng(seed)), data)
+            lists = [ranking.places for ranking in Ranker(state, scorer).rank(people, Filters(), metrics.LONGEST)]
+            found.append(metrics.measure(lists, split.liked)[:, metrics.NDCG, -1])
+        ndcg = np.mean(found, axis=0)
+        name = ", ".join(kinds) or "nothing"
+        print(f"without {name}: regular {ndcg[regular].mean():.4f}, light {ndcg[~regular].mean():.4f}", flush=True)
 
 
 if __name__ == "__main__":
-    match sys.argv[1:]:
-        case ["speed", source, path]:
-            speed(read_corpus(source, Path(path)))
-        case ["worth", source, path]:
-            worth(read_corpus(source, Path(path)))
-        case ["time" | "paper" as protocol, source, path]:
-            print(as_text(evaluate(read_corpus(source, Path(path)), protocol, seed=0, progress=Progress())))
-        case _:
-            sys.exit(__doc__)
+    if sys.argv[1:2] not in (["speed"], ["worth"]):
+        sys.exit(__doc__)
+    with Pers.open() as pers:
+        reviews = read_reviews(pers.graph, Progress()).corpus
+    if sys.argv[1] == "speed":
+        speed(reviews)
+    else:
+        worth(reviews, seeds=int(sys.argv[2]) if sys.argv[2:] else 1)

@@ -1,7 +1,7 @@
 """Saves a model, which is a dataclass, as a flat folder, and opens it again.
 
 Each array is a .npy file, which is memory-mapped, so worker processes share one copy. Each table is an Arrow file,
-and everything else goes into one JSON file.
+and everything else goes into one JSON file. All their names start with `root`, so two models can share a folder.
 """
 
 from dataclasses import fields, is_dataclass
@@ -15,12 +15,10 @@ import polars as pl
 from pers_graph.config import Section
 from pers_graph.errors import Unavailable
 
-INDEX = "model.json"
-ROOT = "model"
 T = TypeVar("T")
 
 
-def save(model: object, folder: Path) -> None:
+def save(model: object, folder: Path, root: str = "model") -> None:
     """Fields may be arrays, lists of arrays, tables, dataclasses, settings, or what msgspec can write as JSON."""
     plain: dict[str, object] = {}
 
@@ -41,11 +39,11 @@ def save(model: object, folder: Path) -> None:
             plain[name] = part
 
     folder.mkdir(parents=True, exist_ok=True)
-    write(model, type(model), ROOT)
-    (folder / INDEX).write_bytes(msgspec.json.encode(plain, enc_hook=Section.model_dump))
+    write(model, type(model), root)
+    (folder / f"{root}.json").write_bytes(msgspec.json.encode(plain, enc_hook=Section.model_dump))
 
 
-def load(model_type: type[T], folder: Path) -> T:
+def load(model_type: type[T], folder: Path, root: str = "model") -> T:
     def read(kind: Any, name: str) -> Any:
         if isinstance(kind, type) and is_dataclass(kind):
             kinds = get_type_hints(kind)
@@ -59,8 +57,8 @@ def load(model_type: type[T], folder: Path) -> T:
         return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
 
     try:
-        plain = msgspec.json.decode((folder / INDEX).read_bytes(), type=dict[str, msgspec.Raw])
-        model: T = read(model_type, ROOT)
+        plain = msgspec.json.decode((folder / f"{root}.json").read_bytes(), type=dict[str, msgspec.Raw])
+        model: T = read(model_type, root)
     except (OSError, ValueError, KeyError, EOFError, msgspec.DecodeError) as error:
         raise Unavailable(f"The model in {folder} cannot be read ({error}). Run `pers build` again.") from error
     return model

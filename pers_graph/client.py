@@ -117,11 +117,17 @@ class Pers:
         )
         return build(self.settings, self.graph, options, self._progress())
 
-    def evaluate(self, protocol: "Protocol" = "time", *, seed: int = 0) -> "Report":
+    def evaluate(
+        self, protocol: "Protocol" = "time", *, scorers: Sequence[str] = (), tune: bool = False, seed: int = 0
+    ) -> "Report":
         """As `pers evaluate`. It only reads, so the served build stays as it is."""
+        from pers_graph.aspects.config import AspectsConfig
+        from pers_graph.evaluation.evaluate import Plan
         from pers_graph.evaluation.on_graph import evaluate_graph
+        from pers_graph.explain.config import ExplainConfig
 
-        return evaluate_graph(self.graph, protocol, seed, self._progress())
+        plan = Plan(protocol=protocol, scorers=scorers, tune=tune, seed=seed)
+        return evaluate_graph(self.graph, plan, AspectsConfig(), ExplainConfig(), self._progress())
 
     def warm(self, *, writes: bool = False) -> str:
         """Open the served build's files, so that no request waits for them. Returns the build's id."""

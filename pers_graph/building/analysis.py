@@ -3,15 +3,12 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import polars as pl
 
-from pers_graph.aspects.mentions import MentionTables, aspect_numbers
 from pers_graph.graph.behind import writing_behind
 from pers_graph.graph.connection import Graph, Runner
 from pers_graph.graph.opinions import ANALYSIS_COLUMNS, Opinions, read_texts, write_analysis
 from pers_graph.progress import Advance
-from pers_graph.ranking.data import Corpus, Ints
 
 TEXTS_A_BATCH = 20_000
 Read = Callable[[list[str]], pl.DataFrame]
@@ -51,14 +48,3 @@ def analyse_all(graph: Graph, opinions: Opinions, read: Read, reader_id: str, ad
             write_analysis(writer, batch, parts[-1], reader_id)
             advance(batch.height)
     return Opinions(opinions.reviews, pl.concat(parts))
-
-
-def make_corpus(tables: MentionTables, places: pl.DataFrame, aspects: list[str], friendships: Ints) -> Corpus:
-    """The ranker's view, in which tips are not visits."""
-    is_visit = ~tables.reviews["is_tip"].to_numpy()
-    polarity = np.full((tables.reviews.height, len(aspects)), np.nan, np.float32)
-    polarity[tables.mentions["row"].to_numpy(), aspect_numbers(tables.mentions, aspects)] = tables.mentions[
-        "polarity"
-    ].to_numpy()
-    visits = tables.reviews.filter(is_visit).select("user", "place", "day", "stars")
-    return Corpus(places, visits, aspects, polarity[is_visit], friendships)

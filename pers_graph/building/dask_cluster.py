@@ -11,8 +11,9 @@ from distributed import Client, Worker, WorkerPlugin, get_worker
 
 from pers_graph.errors import Unavailable
 from pers_graph.models import BuildModels
-from pers_graph.ranking.data import Filters, History, Ranked
-from pers_graph.ranking.ranker import Ranker
+from pers_graph.ranking.filters import Filters
+from pers_graph.ranking.history import History
+from pers_graph.ranking.ranker import Ranker, Ranking
 from pers_graph.text.model import AspectSentimentModel
 
 TEXTS_A_TASK, USERS_A_TASK = 1000, 100
@@ -72,7 +73,7 @@ class DaskCluster:
         parts = [part.with_columns(pl.col("row") + number * TEXTS_A_TASK) for number, part in enumerate(parts)]
         return pl.concat(parts)
 
-    def rank(self, model: BuildModels, histories: Sequence[History], filters: Filters, n: int) -> list[Ranked]:
+    def rank(self, model: BuildModels, histories: Sequence[History], filters: Filters, n: int) -> list[Ranking]:
         parts = self._spread(self._ship(model, "ranker", Ranker.open), "rank", histories, USERS_A_TASK, filters, n)
         return [ranked for part in parts for ranked in part]
 

@@ -19,7 +19,7 @@ from pers_graph.aspects.config import AspectsConfig, Linking
 from pers_graph.aspects.mentions import MentionTables
 from pers_graph.aspects.profiles import Profiler, Profiles
 from pers_graph.building import edges
-from pers_graph.building.analysis import analyse_all, make_corpus
+from pers_graph.building.analysis import analyse_all
 from pers_graph.building.reading import reuse_reader, train_new_reader
 from pers_graph.building.stored_lists import store_lists
 from pers_graph.building.switch import clear_others, switch_to
@@ -38,7 +38,8 @@ from pers_graph.graph.lease import lease
 from pers_graph.graph.opinions import read_opinions
 from pers_graph.models import BuildModels, ListsPart, checksums
 from pers_graph.progress import Progress
-from pers_graph.ranking.data import Corpus
+from pers_graph.ranking.config import RankingConfig
+from pers_graph.ranking.corpus import Corpus, fault_flags, make_corpus
 from pers_graph.results import BuildSummary
 from pers_graph.settings import Settings
 from pers_graph.text.aspects import Aspect, load_aspects
@@ -100,12 +101,14 @@ class _Build:
         self.folder.mkdir(parents=True)
         places = read_places(self.graph)
         opinions, analysed = self._read(places["id"].to_list(), texts)
-        self._write_edges(*self._profile(places, opinions), opinions)
+        profiler, profiles = self._profile(places, opinions)
+        self._write_edges(profiler, profiles, opinions)
+        faulted = fault_flags(profiles.claims, self.names, places.height)
         listed = self._listed_users(opinions)
         counts = (places.height, len(opinions.user_ids), opinions.reviews.height, analysed, len(listed))
         with self.progress.stage("Reading friendships"):
-            corpus = make_corpus(opinions, places, self.names, read_friendships(self.graph, opinions.user_ids))
-        del opinions  # The largest table of a build makes way for the ranker's.
+            corpus = make_corpus(opinions, places, self.names, faulted, read_friendships(self.graph, opinions.user_ids))
+        del opinions, profiles  # The largest tables of a build make way for the ranker's.
         notes = self._train_ranker(corpus)
         model = self._model()
         self.graph.write("build/describe", id=self.id, facts=asdict(model.record))
@@ -160,7 +163,7 @@ class _Build:
         if self.last and self.last.record.reader == self.reader_id and not self.options.retrain:
             with suppress(Unavailable):  # Lost or damaged files are what a build is run to cure.
                 last = self.last.ranker
-        ranker = train_ranker(corpus, seed=self.options.seed, progress=self.progress, last=last)
+        ranker = train_ranker(corpus, RankingConfig(), seed=self.options.seed, progress=self.progress, last=last)
         (self.folder / "ranker").mkdir()
         ranker.save(self.folder / "ranker")
         self._seal("ranker")

@@ -8,14 +8,16 @@ import polars as pl
 
 from pers_graph.errors import BadInput
 from pers_graph.models import BuildModels
-from pers_graph.ranking.data import Filters, History, Ranked
+from pers_graph.ranking.filters import Filters
+from pers_graph.ranking.history import History
+from pers_graph.ranking.ranker import Ranking
 
 
 class Workers(Protocol):
     def read(self, model: BuildModels, texts: Sequence[str]) -> pl.DataFrame:
         """What `model.reader.read` returns."""
 
-    def rank(self, model: BuildModels, histories: Sequence[History], filters: Filters, n: int) -> list[Ranked]:
+    def rank(self, model: BuildModels, histories: Sequence[History], filters: Filters, n: int) -> list[Ranking]:
         """What `model.ranker.rank` returns."""
 
 
@@ -23,7 +25,7 @@ class ThisProcess:
     def read(self, model: BuildModels, texts: Sequence[str]) -> pl.DataFrame:
         return model.reader.read(texts)
 
-    def rank(self, model: BuildModels, histories: Sequence[History], filters: Filters, n: int) -> list[Ranked]:
+    def rank(self, model: BuildModels, histories: Sequence[History], filters: Filters, n: int) -> list[Ranking]:
         return model.ranker.rank(histories, filters, n)
 
 

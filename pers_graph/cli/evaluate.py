@@ -23,6 +23,10 @@ def evaluate(
     protocol: Annotated[Protocol, typer.Option(help="Hold out the latest reviews, or use five folds.")] = Protocol.time,
     form: Annotated[Format, typer.Option("--format")] = Format.table,
     html: Annotated[Path | None, typer.Option(dir_okay=False, help="Also write a report with plots.")] = None,
+    scorer: Annotated[
+        list[str] | None, typer.Option(help="Also compare this scorer: a registered name, or module:Class. Repeatable.")
+    ] = None,
+    tune: Annotated[bool, typer.Option("--tune", help="Search for the rivals' best settings first.")] = False,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 0,
 ) -> None:
     """Measure the lists against popularity, EASE and DAP, and the explanations against later reviews."""
@@ -32,7 +36,7 @@ def evaluate(
     if html and not html.parent.is_dir():
         raise BadInput(f"Cannot write {html}: there is no folder {html.parent}.")
     with Pers.open() as pers:
-        report = pers.evaluate(protocol.value, seed=seed)
+        report = pers.evaluate(protocol.value, scorers=scorer or (), tune=tune, seed=seed)
     print(as_json(report) if form is Format.json else as_text(report))
     if html:
         html.write_text(as_html(report), encoding="utf-8")

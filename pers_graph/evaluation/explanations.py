@@ -9,19 +9,18 @@ import numpy as np
 import polars as pl
 from rapidfuzz.distance import Levenshtein
 
-from pers_graph.aspects.config import AspectsConfig, Linking
-from pers_graph.aspects.mentions import praises
-from pers_graph.aspects.profiles import Profiler
+from pers_graph.aspects.config import Linking
+from pers_graph.aspects.profiles import Profiles
+from pers_graph.evaluation.judge import chance, praised_aspects
 from pers_graph.evaluation.report import Table
 from pers_graph.evaluation.trials import FULL, Trial
-from pers_graph.explain.config import ExplainConfig
 from pers_graph.explain.evidence import AspectEvidence, PlaceEvidence
 from pers_graph.explain.graphs import GraphAlgorithms, Grouping, list_graph
 from pers_graph.explain.methods import METHODS
 from pers_graph.explain.reasons import Explainer, ReasonChooser
-from pers_graph.ranking.data import Filters, Ranked
+from pers_graph.ranking.filters import Filters
+from pers_graph.ranking.ranker import Ranking
 from pers_graph.results import Place, Taste
-from pers_graph.text.aspects import Aspect
 
 GRAPHS: dict[Linking, str] = {"standout": "default", "paper": "paper's"}
 PER_GROUP, DEPTH = 3, 100
@@ -35,110 +34,109 @@ class _Known:
     """What a build would have known before the held-out reviews."""
 
     explainer: Explainer
-    cards: list[PlaceEvidence]
+    evidence: list[PlaceEvidence]
     tastes: dict[int, dict[str, Taste]]
 
     @classmethod
-    def of(cls, trial: Trial, mentions: pl.DataFrame, aspects: Sequence[Aspect]) -> Self:
+    def of(cls, trial: Trial, profiles: Profiles, explainer: Explainer) -> Self:
         places = trial.split.train.places
-        profiler, profiles = Profiler.fit(places, mentions, aspects, AspectsConfig())
-        cards = [
+        evidence = [
             PlaceEvidence(Place(place, None, None, None, None, None, categories or [], None, None), True, [])
             for place, categories in places.select("id", "categories").iter_rows()
         ]
         for row in profiles.claims.iter_rows(named=True):
-            cards[row["place"]].aspects.append(AspectEvidence.of(row))
+            evidence[row["place"]].aspects.append(AspectEvidence.of(row))
         tastes: dict[int, dict[str, Taste]] = {user: {} for user in trial.split.users.tolist()}
         for user, *taste in profiles.tastes.filter(pl.col("user").is_in(list(tastes))).iter_rows():
             tastes[user][taste[0]] = Taste(*taste)
-        return cls(Explainer(ExplainConfig(), profiler.priors, profiler.forecast), cards, tastes)
+        return cls(explainer, evidence, tastes)
 
     def grouped(
-        self, users: Sequence[int], lists: Sequence[Ranked], method: str, linking: Linking, scorer: GraphAlgorithms
+        self, users: Sequence[int], lists: Sequence[Ranking], method: str, linking: Linking, algorithms: GraphAlgorithms
     ) -> Iterator[list[Grouping]]:
         """With each group's places as the corpus numbers them."""
-        step = PLACES_A_BATCH // max(1, *(len(ranked.places) for ranked in lists))
+        step = PLACES_A_BATCH // max(1, *(len(ranking.places) for ranking in lists))
         for start in range(0, len(users), step):
-            batch = [ranked.places.tolist() for ranked in lists[start : start + step]]
+            batch = [ranking.places.tolist() for ranking in lists[start : start + step]]
             graphs = [
-                list_graph([self.cards[place] for place in places], self.tastes[user], linking)
+                list_graph([self.evidence[place] for place in places], self.tastes[user], linking)
                 for user, places in zip(users[start:], batch, strict=False)
             ]
-            for places, groups in zip(batch, METHODS[method](graphs, scorer), strict=True):
+            for places, groups in zip(batch, METHODS[method](graphs, algorithms), strict=True):
                 yield [Grouping(group.aspects, [places[index] for index in group.places]) for group in groups]
 
 
-class _Outcomes:
-    """What people's held-out reviews praise, at the places that they liked."""
+class LaterPraise:
+    """What the judge finds praised in held-out reviews, which have the columns user, place and text."""
 
-    def __init__(self, trial: Trial, later: pl.DataFrame) -> None:
-        liked = {
-            (user, p)
-            for user, places in zip(trial.split.users.tolist(), trial.split.liked, strict=True)
-            for p in places
-        }
-        rows = [row for row in later.select("user", "place", "aspect", praises).iter_rows() if row[:2] in liked]
-        self._written = {row[:2] for row in rows}
-        self._praised = {row[:3] for row in rows if row[3]}
-        names, counts = np.unique([aspect for _, _, aspect in self._praised], return_counts=True)
-        self._usual = dict(zip(names, counts / max(len(self._written), 1), strict=True))
+    def __init__(self, reviews: pl.DataFrame) -> None:
+        written = reviews.filter(pl.col("text") != "").unique(["user", "place"], keep="first", maintain_order=True)
+        texts = written["text"].to_list()
+        self._rows = {pair: row for row, pair in enumerate(written.select("user", "place").iter_rows())}
+        self._praised = praised_aspects(texts)
+        self._chance = {aspect: chance(praised, texts) for aspect, praised in self._praised.items()}
 
     def judge(self, claims: Sequence[Claim]) -> list[str | int | float]:
         """How many claims were put to the test, the share borne out, and that share over chance."""
-        tested = [claim for claim in claims if claim[:2] in self._written]
-        borne, chance = sum(c in self._praised for c in tested), sum(self._usual.get(c[2], 0) for c in tested)
-        return [len(tested), borne / len(tested), float(borne / chance)] if chance else [len(tested), "-", "-"]
+        tested = [
+            (aspect, self._rows[user, place])
+            for user, place, aspect in claims
+            if (user, place) in self._rows and aspect in self._praised
+        ]
+        borne_out = sum(bool(self._praised[aspect][row]) for aspect, row in tested)
+        expected = sum(float(self._chance[aspect][row]) for aspect, row in tested)
+        return [len(tested), borne_out / len(tested), borne_out / expected] if expected else [len(tested), "-", "-"]
 
 
 def explanation_tables(
-    trial: Trial, mentions: pl.DataFrame, aspects: Sequence[Aspect], scorer: GraphAlgorithms
+    trial: Trial, profiles: Profiles, explainer: Explainer, later: LaterPraise, algorithms: GraphAlgorithms
 ) -> list[Table]:
-    """`mentions` is the table that MentionTables describes, with `visit`: the review's row in the corpus."""
-    held_out = pl.Series(trial.split.later[mentions["visit"].to_numpy()])
-    known, outcomes = _Known.of(trial, mentions.filter(~held_out), aspects), _Outcomes(trial, mentions.filter(held_out))
-    return [_reasons_table(trial, known, outcomes, scorer), _lists_table(trial, known, scorer)]
+    """`profiles` and `explainer` come from the trial's training reviews alone."""
+    known = _Known.of(trial, profiles, explainer)
+    return [_reasons_table(trial, known, later, algorithms), _lists_table(trial, known, algorithms)]
 
 
-def _reasons_table(trial: Trial, known: _Known, outcomes: _Outcomes, scorer: GraphAlgorithms) -> Table:
+def _reasons_table(trial: Trial, known: _Known, later: LaterPraise, algorithms: GraphAlgorithms) -> Table:
     users, lists = trial.split.users.tolist(), trial.lists[FULL]
-    shown = [(user, place) for user, ranked in zip(users, lists, strict=True) for place in ranked.places.tolist()]
+    shown = [(user, place) for user, ranking in zip(users, lists, strict=True) for place in ranking.places.tolist()]
     choosers = {user: ReasonChooser(known.tastes[user], known.explainer) for user in users}
     leads = [
         (user, place, lead.aspect)
         for user, place in shown
-        if (lead := choosers[user].lead(choosers[user].reasons(known.cards[place])))
+        if (lead := choosers[user].lead(choosers[user].reasons(known.evidence[place])))
     ]
-    rows = [["Each place's own reason", "-", len(leads) / max(len(shown), 1), *outcomes.judge(leads), "-", "-"]]
+    rows = [["Each place's own reason", "-", len(leads) / max(len(shown), 1), *later.judge(leads), "-", "-"]]
     for linking, graph in GRAPHS.items():
         for method in METHODS:
             given: dict[tuple[int, int], dict[str, None]] = {}
-            for user, groups in zip(users, known.grouped(users, lists, method, linking, scorer), strict=True):
+            for user, groups in zip(users, known.grouped(users, lists, method, linking, algorithms), strict=True):
                 for aspects, places in groups:
                     for place in places:
                         given.setdefault((user, place), {}).update(dict.fromkeys(aspects))
             claims = [(user, place, aspect) for (user, place), aspects in given.items() for aspect in aspects]
-            deviations = [deviation(list(aspects), known.cards[place]) for (_, place), aspects in given.items()]
+            deviations = [deviation(list(aspects), known.evidence[place]) for (_, place), aspects in given.items()]
             means: list[str | float] = np.mean(deviations, axis=0).tolist() if deviations else ["-", "-"]
-            rows.append([method.title(), graph, len(given) / max(len(shown), 1), *outcomes.judge(claims), *means])
+            rows.append([method.title(), graph, len(given) / max(len(shown), 1), *later.judge(claims), *means])
     return Table(
         "Explanations of the top 20",
         ["Method", "Graph", "Explained", "Tested", "Borne out", "Over chance", "Deviation", "Of order alone"],
         rows,
         "A reason is tested where the user later liked the place, and borne out if that review praises the aspect. "
+        "The judge counts words, shares nothing with the text model, and knows only the default aspects. "
         "Deviation is the Levenshtein distance between a place's aspects in the order of its groups and in the order "
         "of their popularity, over the longer length; the last column leaves out aspects that no group names.",
     )
 
 
-def deviation(given: list[str], card: PlaceEvidence) -> tuple[float, float]:
+def deviation(given: list[str], evidence: PlaceEvidence) -> tuple[float, float]:
     """From all the place's popular aspects, and from only those given. Popularity is praise less complaints."""
-    ordered = sorted((each.negative - each.positive, each.aspect) for each in card.aspects)
+    ordered = sorted((each.negative - each.positive, each.aspect) for each in evidence.aspects)
     popular = [aspect for unpopularity, aspect in ordered if unpopularity < 0]
     distance = Levenshtein.normalized_distance
     return distance(given, popular), distance(given, [aspect for aspect in popular if aspect in given])
 
 
-def _lists_table(trial: Trial, known: _Known, scorer: GraphAlgorithms) -> Table:
+def _lists_table(trial: Trial, known: _Known, algorithms: GraphAlgorithms) -> Table:
     split = trial.split
     chosen = np.random.default_rng(0).permutation(len(split.users))[:DEEP_USERS].tolist()
     users, histories = split.users[chosen].tolist(), [split.histories[row] for row in chosen]
@@ -151,9 +149,9 @@ def _lists_table(trial: Trial, known: _Known, scorer: GraphAlgorithms) -> Table:
 
     rows: list[list[str | int | float]] = []
     for method in METHODS:
-        grouped = known.grouped(users, deep, method, "standout", scorer)
+        grouped = known.grouped(users, deep, method, "standout", algorithms)
         lists = [set(chain.from_iterable(group.places[:PER_GROUP] for group in groups)) for groups in grouped]
-        rivals = [set(ranked.places[: len(own)].tolist()) for ranked, own in zip(dap, lists, strict=True)]
+        rivals = [set(ranking.places[: len(own)].tolist()) for ranking, own in zip(dap, lists, strict=True)]
         rows.append([method.title(), float(np.mean(list(map(len, lists)))), *accuracy(lists), *accuracy(rivals)])
     return Table(
         "Lists by aspect",

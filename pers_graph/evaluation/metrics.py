@@ -5,21 +5,22 @@ from collections.abc import Sequence
 import numpy as np
 
 from pers_graph.evaluation.report import Figure
-from pers_graph.ranking.data import Floats, Ints
+from pers_graph.ranking.arrays import TINY, Floats, Ints
 
 LENGTHS = (5, 10, 15, 20)
+LONGEST = LENGTHS[-1]
 PRECISION, RECALL, NDCG = range(3)
 RESAMPLES = 1000
 
 
 def measure(lists: Sequence[Ints], liked: Sequence[Ints]) -> Floats:
     """[users, 3, LENGTHS] of precision, recall and NDCG. The missing end of a short list counts as wrong."""
-    longest, ends = LENGTHS[-1], np.array(LENGTHS)
-    hits = np.zeros((len(lists), longest))
+    ends = np.array(LENGTHS)
+    hits = np.zeros((len(lists), LONGEST))
     for row, places, wanted in zip(hits, lists, liked, strict=True):
-        row[: len(places)] = np.isin(places[:longest], wanted)
+        row[: len(places)] = np.isin(places[:LONGEST], wanted)
     sizes = np.array([len(wanted) for wanted in liked], np.int64)[:, None]
-    gains = 1 / np.log2(np.arange(longest) + 2)
+    gains = 1 / np.log2(np.arange(LONGEST) + 2)
     found = hits.cumsum(axis=1)[:, ends - 1]
     ndcg = (hits * gains).cumsum(axis=1)[:, ends - 1] / gains.cumsum()[np.minimum(sizes, ends) - 1]
     return np.stack([found / ends, found / sizes, ndcg], axis=1)
@@ -34,7 +35,7 @@ def resampled_means(values: Floats, seed: int) -> Floats:
 
 
 def f_score(precision: Floats, recall: Floats) -> Floats:
-    return 2 * precision * recall / np.maximum(precision + recall, 1e-12)
+    return 2 * precision * recall / np.maximum(precision + recall, TINY)
 
 
 def figure(means: Floats) -> Figure:

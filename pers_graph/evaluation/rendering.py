@@ -8,7 +8,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table as Grid
 
-from pers_graph.evaluation.metrics import LENGTHS
+from pers_graph.evaluation.metrics import LENGTHS, LONGEST
 from pers_graph.evaluation.report import Cohort, Figure, Report, Table
 
 MEASURES = {"precision": "Precision", "recall": "Recall", "f": "F", "ndcg": "NDCG"}
@@ -47,20 +47,21 @@ def as_html(report: Report) -> str:
 
 
 def cohort_tables(cohort: Cohort) -> list[Table]:
-    longest = LENGTHS[-1]
     headline = Table(
         f"{cohort.name}: {cohort.users:,}",
-        ["Method", f"NDCG@{longest} (95%)", "Times EASE (95%)", f"Recall@{longest} (95%)", "Coverage"],
+        ["Method", f"NDCG@{LONGEST}", "Times best standard", "Times best time-aware", f"Recall@{LONGEST}", "Coverage"],
         [
             [
-                r.method,
-                _span(r.ndcg[longest], 4),
-                _span(r.over_ease, 2),
-                _span(r.recall[longest], 4),
-                f"{r.coverage:.1%}",
+                result.method,
+                _span(result.ndcg[LONGEST], 4),
+                _span(result.over_standard, 2),
+                _span(result.over_time_aware, 2),
+                _span(result.recall[LONGEST], 4),
+                f"{result.coverage:.1%}",
             ]
-            for r in cohort.results
+            for result in cohort.results
         ],
+        "Brackets hold 95% intervals.",
     )
     detail = Table(
         "By length of list",

@@ -23,6 +23,8 @@ class Result(Struct):
     ndcg: dict[int, Figure]
     coverage: float  # the share of the places that appear in any list
     over_ease: Figure | None  # NDCG of the longest list as a multiple of EASE's; None if EASE found too little
+    over_standard: Figure | None  # likewise, of the best of popularity, EASE and DAP
+    over_time_aware: Figure | None  # likewise, of the best rival that uses dates
 
 
 class Cohort(Struct):

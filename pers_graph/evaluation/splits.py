@@ -8,31 +8,47 @@ import numpy as np
 import polars as pl
 
 from pers_graph.errors import BadInput
+from pers_graph.evaluation.report import Protocol
+from pers_graph.liking import is_liked
+from pers_graph.ranking.arrays import Flags, Ints
+from pers_graph.ranking.calendar import usable_horizon
+from pers_graph.ranking.catalog import RegionsConfig
 from pers_graph.ranking.cataloguing import make_catalog
-from pers_graph.ranking.data import LIKED_STARS, Corpus, Flags, History, Ints
-from pers_graph.ranking.examples import horizon_days
+from pers_graph.ranking.corpus import Corpus
 from pers_graph.ranking.histories import histories
+from pers_graph.ranking.history import History
 
+HELD_OUT_DAYS = 183
 FOLDS = 5
-LEAST_REVIEWS = 5
+REGULAR_REVIEWS = 5
 MOST_USERS = 10_000  # tested in one split; more would only take longer
 
 
 @dataclass(frozen=True)
 class Split:
     train: Corpus  # its places have the same rows as the whole corpus's
-    later: Flags  # [visits of the whole corpus] held out
+    seen: Flags  # [visits of the whole corpus] those in `train`
+    later: Flags  # likewise, those held out
     users: Ints  # those tested
     histories: list[History]  # of each, from `train`
     liked: list[Ints]  # by each: places new to them, but not to `train`, that they liked in the held-out reviews
     description: str
 
+    def liked_pairs(self) -> pl.DataFrame:
+        """The columns user and place."""
+        users = self.users.repeat([len(places) for places in self.liked])
+        return pl.DataFrame({"user": users, "place": np.concatenate(self.liked)})
+
+
+def splits(corpus: Corpus, protocol: Protocol, seed: int) -> Iterator[Split]:
+    return iter([time_split(corpus, seed)]) if protocol == "time" else paper_folds(corpus, seed)
+
 
 def time_split(corpus: Corpus, seed: int) -> Split:
     """Hold out the last half year, or less of a short history."""
-    ends = make_catalog(corpus).last_days[corpus.visits["place"].to_numpy()]
+    ends = make_catalog(corpus, RegionsConfig()).last_days[corpus.visits["place"].to_numpy()]
     ages = ends - corpus.visits["day"].cast(pl.Float64).to_numpy()
-    if not (horizon := horizon_days(ages)):
+    if not (horizon := usable_horizon(ages, HELD_OUT_DAYS)):
         raise BadInput("Too few reviews have dates, or they span too few days, to split by time. Use --protocol paper.")
     # Check-in totals and friendships have no dates, so they describe the held-out time as well.
     before = replace(
@@ -46,7 +62,7 @@ def time_split(corpus: Corpus, seed: int) -> Split:
 
 def paper_folds(corpus: Corpus, seed: int) -> Iterator[Split]:
     """Each fold holds out one fifth, in order of date, of each user's reviews."""
-    enough = (pl.len().over("user") >= LEAST_REVIEWS) & (pl.len().over("place") >= LEAST_REVIEWS)
+    enough = (pl.len().over("user") >= REGULAR_REVIEWS) & (pl.len().over("place") >= REGULAR_REVIEWS)
     order = pl.struct(pl.col("day").fill_null(0), "place").rank("ordinal").over("user", "kept") - 1
     folds = (
         corpus.visits.with_columns(kept=enough & (pl.col("user") >= 0))
@@ -56,7 +72,7 @@ def paper_folds(corpus: Corpus, seed: int) -> Iterator[Split]:
     )
     # What is held out is not the future, so dates would only mislead a ranker that predicts it.
     undated = replace(corpus, visits=corpus.visits.with_columns(day=pl.lit(None, pl.Int64)))
-    description = f"{FOLDS} folds over the users and places that have {LEAST_REVIEWS} or more reviews."
+    description = f"{FOLDS} folds over the users and places that have {REGULAR_REVIEWS} or more reviews."
     for fold in range(FOLDS):
         yield _split(undated, (folds >= 0) & (folds != fold), folds == fold, description, seed)
 
@@ -66,10 +82,10 @@ def _split(corpus: Corpus, seen: Flags, later: Flags, description: str, seed: in
     # Whether a place is closed today says nothing of then. One with no review yet cannot be asked for.
     known = np.bincount(visits["place"].to_numpy(), minlength=len(corpus.places)) > 0
     places = corpus.places.with_columns(open=pl.Series(known))
-    train = replace(corpus, places=places, visits=visits, polarity=corpus.polarity[seen])
+    train = replace(corpus.only(seen), places=places, faulted=np.zeros_like(corpus.faulted))
     liked = (
-        corpus.visits.filter(later)
-        .filter(pl.col("user") >= 0, pl.col("stars").fill_null(LIKED_STARS) >= LIKED_STARS)
+        corpus.visits.filter(later & is_liked(corpus.visits["stars"].cast(pl.Float64).to_numpy()))
+        .filter(pl.col("user") >= 0)
         .join(visits, on=["user", "place"], how="anti")
         .join(visits, on="place", how="semi")
         .join(visits, on="user", how="semi")
@@ -80,4 +96,6 @@ def _split(corpus: Corpus, seen: Flags, later: Flags, description: str, seed: in
     if len(liked) > MOST_USERS:
         liked = liked.sample(MOST_USERS, seed=seed).sort("user")
     users = liked["user"].to_numpy()
-    return Split(train, later, users, histories(train, users), [row.to_numpy() for row in liked["place"]], description)
+    return Split(
+        train, seen, later, users, histories(train, users), [row.to_numpy() for row in liked["place"]], description
+    )

@@ -2,11 +2,33 @@
 
 from dataclasses import dataclass
 
-import numpy as np
+from pydantic import Field
 
-from pers_graph.ranking.data import Flags, Floats, Ints, Point
+from pers_graph.config import Section
+from pers_graph.geo import EARTH_RADIUS_KM, Point, chord_km, to_xyz
+from pers_graph.ranking.arrays import Flags, Floats, Ints
 
-EARTH_KM = 6371.0
+ROUNDING_SQUARED_KM = 1e-7  # what `squared_km` may be out by
+
+
+class RegionsConfig(Section):
+    """A region is an area within which a person might go anywhere. A list stays in one region."""
+
+    gap_km: float = Field(default=25.0, ge=5, le=500)
+    """This much land with no place on it parts two regions."""
+    fewest_places: int = Field(default=20, ge=1)
+    """A smaller group of places joins the nearest region, if that is within `outskirts_km`."""
+    outskirts_km: float = Field(default=60.0, gt=0)
+    """How far from a region its outlying places may be."""
+
+
+@dataclass(frozen=True)
+class Labels:
+    """The few rarest labels of each place, as a sparse matrix with rows of one width."""
+
+    numbers: Ints  # [places, width], padded with `count`
+    weights: Floats  # [places, width] higher for a rarer label, and 0 for padding
+    count: int  # how many labels there are
 
 
 @dataclass(frozen=True)
@@ -15,8 +37,8 @@ class Catalog:
 
     ids: list[str]
     aspects: list[str]
-    city_names: list[str]  # case-folded, as are the category names
-    category_names: list[str]  # commonest first
+    city_keys: list[str]  # as `match_key` spells them
+    category_keys: list[str]  # likewise, commonest first
     cities: Ints  # -1: none
     regions: Ints
     chains: Ints  # places of one name share a number
@@ -27,45 +49,23 @@ class Catalog:
     last_days: Floats  # the day on which the reviews of the place's region end
     category_starts: Ints  # [categories + 1], where each category's run starts in `category_places`
     category_places: Ints
-    tags: Ints  # [places, width] each place's most telling categories, padded with len(category_names)
-    tag_weights: Floats  # [places, width] rows of unit length, 0 for padding
-    words: Ints  # [places, width] likewise, the most telling words of the name
-    word_weights: Floats
-    vocabulary: int  # how many words there are
+    categories: Labels
+    name_words: Labels
 
     def __len__(self) -> int:
         return len(self.regions)
 
     def squared_km(self, origin: Floats) -> Floats:
         """[places] squared straight-line distances. All places lie on the sphere, so one product gives them."""
-        squared: Floats = self.xyz @ (-2 * origin) + (EARTH_KM**2 + origin @ origin)
+        squared: Floats = self.xyz @ (-2 * origin) + (EARTH_RADIUS_KM**2 + origin @ origin)
         return squared
 
     def within(self, radius_km: float, origin: Floats) -> Flags:
-        chord = 2 * EARTH_KM * np.sin(min(radius_km / EARTH_KM, np.pi) / 2)
-        return self.squared_km(origin) <= float(chord) ** 2 + 1e-7
+        return self.squared_km(origin) <= chord_km(radius_km) ** 2 + ROUNDING_SQUARED_KM
 
     def in_category(self, category: int) -> Ints:
         return self.category_places[self.category_starts[category] : self.category_starts[category + 1]]
 
 
-def to_xyz(lat: Floats | float, lon: Floats | float) -> Floats:
-    """Points in space, [..., 3], so that distance is a subtraction, also across the date line."""
-    north, east = np.radians(lat), np.radians(lon)
-    xyz: Floats = np.stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)], axis=-1)
-    return xyz * EARTH_KM
-
-
 def locate(point: Point | None) -> Floats | None:
     return None if point is None else to_xyz(*point)
-
-
-def squared_km(xyz: Floats, origin: Floats) -> Floats:
-    """Squared straight-line distances from each row of `xyz`."""
-    offset = xyz - origin
-    squared: Floats = np.einsum("ij,ij->i", offset, offset)
-    return squared
-
-
-def surface_km(xyz: Floats, origin: Floats) -> Floats:
-    return 2 * EARTH_KM * np.arcsin(np.minimum(np.sqrt(squared_km(xyz, origin)) / (2 * EARTH_KM), 1))

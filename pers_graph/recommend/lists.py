@@ -15,12 +15,14 @@ from pers_graph.explain.reasons import Tastes
 from pers_graph.graph.algorithms import CypherAlgorithms
 from pers_graph.graph.connection import Graph
 from pers_graph.models import BuildModels
-from pers_graph.ranking.data import Filters, History, Ranked
+from pers_graph.ranking.filters import Filters
+from pers_graph.ranking.history import History
+from pers_graph.ranking.ranker import Ranking
 from pers_graph.recommend.options import LONGEST_LIST, ListOptions
 from pers_graph.recommend.reads import Person, read_evidence, tastes_by_aspect
 from pers_graph.results import Because, Recommendations
 
-Rank = Callable[[Sequence[History], Filters, int], list[Ranked]]
+Rank = Callable[[Sequence[History], Filters, int], list[Ranking]]
 
 
 @dataclass(frozen=True)
@@ -34,12 +36,9 @@ class Subject:
 
     @classmethod
     def of(cls, person: Person, model: BuildModels) -> "Subject":
-        numbers, tastes = model.place_numbers, tastes_by_aspect(person.tastes)
-        known = [(numbers[place], stars, day) for place, stars, day in person.visits if place in numbers]
-        places, stars, days = np.array(known, np.float64).reshape(-1, 3).T
-        mentions = np.array([tastes[name].mentions if name in tastes else 0 for name in model.priors.aspects], float)
-        history = History(places.astype(np.int64), stars, days, mentions, model.numbers(person.friends_likes))
-        return cls(person.user_id, history, tastes, tuple(sorted(person.not_interested)))
+        friend_places = model.numbers(person.friends_likes)
+        history = History.of(person.reviews, friend_places, model.place_numbers, model.priors.names)
+        return cls(person.user_id, history, tastes_by_aspect(person.tastes), tuple(sorted(person.not_interested)))
 
 
 def require_aspects(model: BuildModels, names: Sequence[str]) -> None:
@@ -70,7 +69,7 @@ class Lister:
             for index, places in enumerate(barred):
                 if index not in entries:
                     alike.setdefault(places, []).append(index)
-            ranked: dict[int, Ranked] = {}
+            ranked: dict[int, Ranking] = {}
             for places, indices in alike.items():
                 own = (
                     replace(filters, exclude=np.union1d(filters.exclude, self.model.numbers(places)))
@@ -132,7 +131,7 @@ class Lister:
         near = None if options.lat is None or options.lon is None else (options.lat, options.lon)
         return Filters(near, options.radius_km, options.city, options.categories, among, model.numbers(options.exclude))
 
-    def _read_evidence(self, results: Sequence[Ranked]) -> None:
+    def _read_evidence(self, results: Sequence[Ranking]) -> None:
         places = {place for result in results for part in (result.places, result.because) for place in part.tolist()}
         ids = [self.model.place_ids[place] for place in places if place >= 0]
         if missing := [place for place in ids if place not in self._evidence]:
@@ -145,7 +144,7 @@ class Lister:
             return False
         return aspect is None or any(each.aspect == aspect and each.stands_out for each in evidence.aspects)
 
-    def _entries(self, result: Ranked) -> list[Entry]:
+    def _entries(self, result: Ranking) -> list[Entry]:
         window, ids = self.options.window, self.model.place_ids
         columns = (
             part[window].tolist() for part in (result.places, result.scores, result.distances_km, result.because)

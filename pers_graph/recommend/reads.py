@@ -8,10 +8,10 @@ import msgspec
 from pers_graph.explain.evidence import AspectEvidence, PlaceEvidence
 from pers_graph.graph.builds import Superseded
 from pers_graph.graph.connection import Runner
-from pers_graph.ranking.data import LIKED_STARS
+from pers_graph.liking import LIKED_STARS
+from pers_graph.ranking.history import MOST_FRIEND_LIKES, StoredReview
 from pers_graph.results import Place, Taste
 
-FRIENDS_LIKES_READ = 1000
 _SUMMARY = msgspec.json.Decoder(list[AspectEvidence])
 TasteRow = tuple[str, int, int, float, float]
 
@@ -19,7 +19,7 @@ TasteRow = tuple[str, int, int, float, float]
 class Person(msgspec.Struct, array_like=True):
     user_id: str
     tastes: list[TasteRow]
-    visits: list[tuple[str, float | None, int | None]]  # place, stars, day
+    reviews: list[StoredReview]
     not_interested: list[str]
     friends_likes: list[str]
 
@@ -52,7 +52,7 @@ def to_evidence(row: list[Any]) -> PlaceEvidence:
 def read_people(runner: Runner, ids: Sequence[str], build: str | None = None) -> tuple[str | None, dict[str, Person]]:
     """The build (by default the served one), and those of the users who exist."""
     ((build, rows),) = runner.read(
-        "serve/people", ids=ids, build=build, liked=LIKED_STARS, friendLikes=FRIENDS_LIKES_READ
+        "serve/people", ids=ids, build=build, liked=LIKED_STARS, friendLikes=MOST_FRIEND_LIKES
     )
     return build, {person.user_id: person for person in msgspec.convert(rows, list[Person])}
 

@@ -11,7 +11,7 @@ from pers_graph.errors import BadInput, unknown
 from pers_graph.explain.reasons import Tastes, stated_tastes
 from pers_graph.graph.connection import Graph
 from pers_graph.models import BuildModels, ModelCache
-from pers_graph.ranking.data import History
+from pers_graph.ranking.history import History
 from pers_graph.recommend import stored
 from pers_graph.recommend.lists import Lister, Subject, require_aspects
 from pers_graph.recommend.options import LARGEST_GROUP, ListOptions

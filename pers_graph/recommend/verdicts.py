@@ -6,7 +6,8 @@ from pers_graph.errors import unknown
 from pers_graph.explain.evidence import PlaceEvidence
 from pers_graph.explain.reasons import ReasonChooser
 from pers_graph.models import BuildModels
-from pers_graph.ranking.data import Account, Filters
+from pers_graph.ranking.filters import Filters
+from pers_graph.ranking.ranker import ScoreBreakdown
 from pers_graph.recommend.lists import Subject
 from pers_graph.recommend.options import DEFAULT_LENGTH, ListOptions
 from pers_graph.recommend.reads import read_evidence
@@ -25,19 +26,19 @@ LEFT_OUT = {
 @consistent
 def judge(recommender: Recommender, user_id: str, place_id: str) -> Verdict:
     model, (subject,) = recommender.subjects([user_id])
-    account = None
+    breakdown = None
     if (number := model.place_numbers.get(place_id)) is not None:
         hidden = model.numbers(place for place in subject.not_interested if place != place_id)
-        account = model.ranker.account(subject.history, number, Filters(exclude=hidden))
+        breakdown = model.ranker.breakdown(subject.history, number, Filters(exclude=hidden))
         # Places closed since the build move the others up, which only the list itself knows.
         listed = {item.place_id: item.rank for item in recommender.for_user(user_id, ListOptions(explain="none")).items}
-        account = replace(account, rank=listed.get(place_id, account.rank))
-    liked = [model.place_ids[place] for place in account.because] if account else []
+        breakdown = replace(breakdown, rank=listed.get(place_id, breakdown.rank))
+    liked = [model.place_ids[place] for place in breakdown.because] if breakdown else []
     places = read_evidence(recommender.graph, model.id, [place_id, *liked])
     if (evidence := places.get(place_id)) is None:
         raise unknown("place", place_id)
-    obstacle = _obstacle(evidence, subject, account, model)
-    rank = account.rank if account and not obstacle else None
+    obstacle = _obstacle(evidence, subject, breakdown, model)
+    rank = breakdown.rank if breakdown and not obstacle else None
     recommended = rank is not None and rank <= DEFAULT_LENGTH
     if recommended:
         summary = f"Recommended: number {rank} on this user's list."
@@ -52,22 +53,24 @@ def judge(recommender: Recommender, user_id: str, place_id: str) -> Verdict:
         recommended,
         summary,
         rank,
-        score=account.score if account else None,
-        contributions=account.contributions if account else {},
+        score=breakdown.score if breakdown else None,
+        contributions=breakdown.contributions if breakdown else {},
         because=[Because(place, places[place].place.name) for place in liked if place in places],
         reasons=[each.as_reason() for each in chooser.reasons(evidence)],
         caveat=fault.as_reason() if fault else None,
     )
 
 
-def _obstacle(evidence: PlaceEvidence, subject: Subject, account: Account | None, model: BuildModels) -> str | None:
+def _obstacle(
+    evidence: PlaceEvidence, subject: Subject, breakdown: ScoreBreakdown | None, model: BuildModels
+) -> str | None:
     if not evidence.open:
         return "it is closed"
     if evidence.place.place_id in subject.not_interested:
         return "this user is not interested in it"
-    if account is None:
+    if breakdown is None:
         return "it was added after the last build"
-    if account.faulted_on:
-        complaint = model.priors.aspects[account.faulted_on].complaint
+    if breakdown.faulted_on:
+        complaint = model.priors.aspects[breakdown.faulted_on].complaint
         return f"reviews fault {complaint}, which this user cares about"
-    return LEFT_OUT.get(account.left_out, account.left_out) if account.left_out else None
+    return LEFT_OUT.get(breakdown.left_out, breakdown.left_out) if breakdown.left_out else None

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import date
 
 import msgspec
 import numpy as np
@@ -7,12 +8,13 @@ import pytest
 
 from pers_graph.errors import BadInput
 from pers_graph.evaluation import metrics
-from pers_graph.evaluation.evaluate import evaluate
+from pers_graph.evaluation.evaluate import Plan, evaluate
+from pers_graph.evaluation.judge import chance, praised_aspects
 from pers_graph.evaluation.rendering import as_html, as_json, as_text
 from pers_graph.evaluation.report import Report, Table
 from pers_graph.evaluation.splits import paper_folds, time_split
 from pers_graph.progress import Progress
-from tests.ranking.world import TODAY, make_corpus
+from tests.ranking.world import QUICK, TODAY, make_corpus
 
 TRICKY = "<script>[bold]:smile:"
 
@@ -27,7 +29,7 @@ def report(corpus):
     def extras(trial):
         return [Table("Further findings", ["What", "Users"], [[TRICKY, len(trial.split.users)]], "A footnote.")]
 
-    return evaluate(corpus, "time", seed=0, progress=Progress(), extras=extras)
+    return evaluate(corpus, Plan(), Progress(), extras=extras)
 
 
 def test_metrics_match_a_worked_example():
@@ -71,12 +73,34 @@ def test_the_full_model_leads_and_every_personal_method_beats_popularity(report)
     assert ndcg["Popularity"] < min(ndcg["EASE"], ndcg["DAP"])
     assert ndcg["PERS"] == max(ndcg.values())
     assert regular.results[-1].over_ease.low > 1.2
+    best_time_aware = max(ndcg["Recent popularity"], ndcg["Time-aware EASE"])
+    assert regular.results[-1].over_time_aware.value == pytest.approx(ndcg["PERS"] / best_time_aware)
 
 
-def test_the_papers_protocol_says_when_too_few_people_return(monkeypatch):
-    monkeypatch.setattr("pers_graph.ranking.examples.CUTS", (1.0,))
-    monkeypatch.setattr("pers_graph.ranking.fitting.LEAST_STEPS", 1)
-    report = evaluate(make_corpus(users=100), "paper", seed=0, progress=Progress())
+@pytest.mark.slow
+def test_rivals_are_tuned_on_a_window_before_the_held_out_one():
+    report = evaluate(make_corpus(users=200), Plan(config=QUICK, tune=True), Progress())
+    (tuned,) = report.tables
+    assert [method for method, _ in tuned.rows] == ["EASE", "Recent popularity", "Time-aware EASE"]
+    tuned_until, tested_until = (date.fromisoformat(text[-11:-1]) for text in (tuned.note, report.description))
+    assert (tested_until - tuned_until).days >= 183
+
+
+def test_the_judge_reads_praise_clause_by_clause():
+    texts = ["Great tacos but the staff were rude.", "The waiter was not very helpful", "Prices aren\u2019t bad!", ""]
+    praised = praised_aspects(texts)
+    found = [[aspect for aspect, flags in praised.items() if flags[row]] for row in range(len(texts))]
+    assert found == [["food"], [], ["price"], []]
+    assert not len(praised_aspects([])["food"])
+
+
+def test_chance_allows_for_the_length_of_a_review():
+    texts = ["x" * length for length in (8, 1, 2, 3, 4, 5, 6, 7)]
+    assert chance(np.array([1, 0, 0, 0, 0, 1, 0, 1], bool), texts).tolist() == [1, 0, 0, 0, 0, 0.5, 0.5, 1]
+
+
+def test_the_papers_protocol_says_when_too_few_people_return():
+    report = evaluate(make_corpus(users=100), Plan(protocol="paper", config=QUICK), Progress())
     (cohort,) = report.cohorts
     assert not cohort.reliable
     assert "too few people return" in as_text(report)
@@ -88,14 +112,14 @@ def test_the_papers_protocol_says_when_too_few_people_return(monkeypatch):
 def test_nobody_returns(corpus):
     once = replace(corpus, visits=corpus.visits.with_columns(user=pl.int_range(pl.len())))
     for protocol in ("time", "paper"):
-        report = evaluate(once, protocol, seed=0, progress=Progress())
+        report = evaluate(once, Plan(protocol=protocol), Progress())
         assert not report.cohorts
         assert "Too few people return" in as_html(report)
 
 
 def test_a_split_by_time_needs_dates(corpus):
     with pytest.raises(BadInput, match="--protocol paper"):
-        evaluate(replace(corpus, visits=corpus.visits.with_columns(day=None)), seed=0, progress=Progress())
+        evaluate(replace(corpus, visits=corpus.visits.with_columns(day=None)), Plan(), Progress())
 
 
 def test_every_format_shows_the_figures_and_the_extra_tables(report):

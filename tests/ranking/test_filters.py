@@ -1,12 +1,18 @@
+from dataclasses import replace
+
 import numpy as np
+import polars as pl
 import pytest
 
 from pers_graph.errors import BadInput
-from pers_graph.ranking import ranker as ranker_module
-from pers_graph.ranking.data import Filters, History
+from pers_graph.geo import EARTH_RADIUS_KM
+from pers_graph.ranking.corpus import fault_flags
+from pers_graph.ranking.filters import Filters
+from pers_graph.ranking.history import History
+from pers_graph.ranking.ranker import Ranker
 from tests.ranking.world import CHAIN, CLOSED, RUDE, in_city, visited
 
-LOCAL = visited([30, 31, 32], mentions=np.array([1.0, 9.0, 0.0]))  # lives in Alden, and minds service
+LOCAL = visited([30, 31, 32], mentioning="service")  # lives in Alden, and minds service
 NEVER = {30, 31, 32, *CLOSED}
 
 
@@ -15,7 +21,7 @@ def ranked(ranker, n=1000, **filters):
 
 
 def test_a_city_is_ranked_wherever_the_user_lives(corpus, ranker):
-    assert set(ranked(ranker, city=" brill").places) == set(in_city(corpus, "Brill"))
+    assert set(ranked(ranker, city=" BRÍLL").places) == set(in_city(corpus, "Brill"))
 
 
 @pytest.mark.parametrize("filters", [{"city": "Nowhere"}, {"categories": ["Falconry"]}, {"among": np.array([], int)}])
@@ -26,7 +32,7 @@ def test_nothing_matches(ranker, filters):
 @pytest.mark.parametrize("centre", [(40.01, -80.02), (44.0, -70.0)])
 def test_a_radius_holds_exactly_the_places_within_it(corpus, ranker, centre):
     (lat, lon), (lats, lons) = np.radians(centre), np.radians(corpus.places.select("lat", "lon").to_numpy().T)
-    km = 6371 * np.arccos(np.sin(lat) * np.sin(lats) + np.cos(lat) * np.cos(lats) * np.cos(lons - lon))
+    km = EARTH_RADIUS_KM * np.arccos(np.sin(lat) * np.sin(lats) + np.cos(lat) * np.cos(lats) * np.cos(lons - lon))
     result = ranked(ranker, near=centre, radius_km=4)
     assert set(result.places) == set(np.flatnonzero(km <= 4)) - NEVER
     assert result.distances_km == pytest.approx(km[result.places], abs=1e-3)
@@ -44,7 +50,7 @@ def test_a_radius_needs_a_centre(ranker):
 
 def test_categories_start_at_home_and_go_on_elsewhere(corpus, ranker):
     wanted = set(np.flatnonzero(corpus.places["categories"].list.last().is_in(["Sushi", "Curry"]))) - NEVER
-    result = ranked(ranker, categories=["SUSHI", "curry"])
+    result = ranked(ranker, categories=["SÚSHI", "curry"])
     at_home = wanted & set(in_city(corpus, "Alden")) - {RUDE}
     assert sorted(result.places) == sorted(wanted)
     assert set(result.places[: len(at_home)]) == at_home
@@ -64,11 +70,25 @@ def test_excluding_a_place_moves_the_rest_up(ranker):
     assert rest[:10] == places[3:13]
 
 
-def test_a_city_larger_than_the_pool_is_still_listed_in_full(ranker, monkeypatch):
+def test_a_city_larger_than_the_pool_is_still_listed_in_full(ranker):
     everything = ranked(ranker).places
-    monkeypatch.setattr(ranker_module, "POOL", 100)
-    monkeypatch.setattr(ranker_module, "SHORTLIST", 30)
-    places = ranked(ranker_module.Ranker(ranker.model)).places
+    config = ranker.state.config.overridden({"retrieval": {"pool": 100, "shortlist": 30}})
+    narrow = Ranker(replace(ranker.state, config=config), ranker.scorer)
+    places = ranked(narrow).places
     assert len(places) == len(everything)
-    assert ranked(ranker_module.Ranker(ranker.model), 5, near=(40.06, -80.06)).distances_km.max() < 6
+    assert ranked(narrow, 5, near=(40.06, -80.06)).distances_km.max() < 6
     assert set(places) - set(CHAIN) == set(everything) - set(CHAIN)
+
+
+def test_only_a_grave_fault_that_the_page_shows_can_hide_a_place():
+    claims = pl.DataFrame(
+        [
+            (0, "service", 1, 12, True),
+            (1, "service", 1, 12, False),
+            (2, "service", 40, 50, True),
+            (3, "food", 0, 3, True),
+        ],
+        ["place", "aspect", "positive", "negative", "faulted"],
+        orient="row",
+    )
+    assert np.argwhere(fault_flags(claims, ["food", "service"], 4)).tolist() == [[1, 0]]

@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 
 from pers_graph.errors import BadInput, Unavailable
-from pers_graph.ranking.data import Filters, History
+from pers_graph.ranking.filters import Filters
+from pers_graph.ranking.history import History
 from pers_graph.ranking.ranker import Ranker
 from tests.ranking.world import CHAIN, CLOSED, RUDE, TODAY, in_city, visited
 
-FUSSY = np.array([1.0, 9.0, 0.0])  # mentions, mostly of service
+FUSSY = visited([30, 31, 32], mentioning="service")
 
 
 def places_for(ranker, history, n=10):
@@ -37,7 +38,9 @@ def test_a_list_is_the_same_alone_in_a_batch_and_at_any_length(ranker, people):
 
 def test_the_order_of_a_history_makes_no_difference(ranker, people):
     for history in people:
-        backwards = replace(history, **{name: getattr(history, name)[::-1] for name in ("places", "stars", "days")})
+        backwards = replace(
+            history, **{name: getattr(history, name)[::-1] for name in ("places", "stars", "days", "polarity")}
+        )
         assert places_for(ranker, backwards) == places_for(ranker, history)
 
 
@@ -73,7 +76,7 @@ def test_a_stranger_is_served_near_their_position_even_on_the_date_line(corpus, 
 
 
 def test_a_stated_aspect_favours_places_praised_for_it(ranker):
-    standing = ranker.model.snapshot.opinions.standing[:, 2]
+    standing = ranker.snapshot.aspects.standing[:, 2]
     caring, anyone = (places_for(ranker, History(cares=cares)) for cares in (["price"], []))
     assert standing[caring].mean() > standing[anyone].mean()
     with pytest.raises(BadInput, match="food, service, price"):
@@ -81,8 +84,8 @@ def test_a_stated_aspect_favours_places_praised_for_it(ranker):
 
 
 def test_a_faulted_place_is_dropped_only_for_those_who_care(ranker):
-    assert RUDE in places_for(ranker, visited([30], mentions=np.array([9.0, 1.0, 0.0])), 1000)
-    assert RUDE not in places_for(ranker, visited([30], mentions=FUSSY), 1000)
+    assert RUDE in places_for(ranker, visited([30, 31, 32], mentioning="food"), 1000)
+    assert RUDE not in places_for(ranker, FUSSY, 1000)
     assert RUDE not in places_for(ranker, History(cares=["service"]), 1000)
 
 
@@ -95,15 +98,15 @@ def test_contributions_add_up_to_the_score_in_the_list(ranker, people):
     for history in [*people[:12], History(), History(cares=["price"], position=(40.0, -80.0))]:
         (ranked,) = ranker.rank([history], Filters(), 1000)
         for at in (0, 7, len(ranked.places) // 2, len(ranked.places) - 1):
-            account = ranker.account(history, int(ranked.places[at]))
-            assert (account.rank, account.score, account.left_out) == (at + 1, ranked.scores[at], None)
-            assert sum(account.contributions.values()) == pytest.approx(account.score, abs=1e-3)
-            assert at > 7 or "outside the shortlist" not in account.contributions
-            assert [*account.because, -1][0] == ranked.because[at]
+            breakdown = ranker.breakdown(history, int(ranked.places[at]))
+            assert (breakdown.rank, breakdown.score, breakdown.left_out) == (at + 1, ranked.scores[at], None)
+            assert sum(breakdown.contributions.values()) == pytest.approx(breakdown.score, abs=1e-3)
+            assert at > 7 or "outside the shortlist" not in breakdown.contributions
+            assert [*breakdown.because, -1][0] == ranked.because[at]
 
 
-def test_an_account_names_the_rule_that_leaves_a_place_out(corpus, ranker):
-    history = visited([30], mentions=FUSSY)
+def test_a_breakdown_names_the_rule_that_leaves_a_place_out(corpus, ranker):
+    history = FUSSY
     hidden_branch = min(set(CHAIN) - set(places_for(ranker, history, 1000)))
     for place, rule in {
         CLOSED[0]: "closed",
@@ -112,9 +115,9 @@ def test_an_account_names_the_rule_that_leaves_a_place_out(corpus, ranker):
         hidden_branch: "other branch",
         RUDE: "faulted",
     }.items():
-        account = ranker.account(history, place)
-        assert (account.rank, account.left_out) == (None, rule)
-    assert account.faulted_on == "service"
+        breakdown = ranker.breakdown(history, place)
+        assert (breakdown.rank, breakdown.left_out) == (None, rule)
+    assert breakdown.faulted_on == "service"
 
 
 def test_similar_places_share_a_cuisine_and_a_city_but_not_a_name(corpus, ranker):
@@ -126,7 +129,7 @@ def test_similar_places_share_a_cuisine_and_a_city_but_not_a_name(corpus, ranker
 
 
 def test_a_group_scores_by_its_mean_and_skips_what_a_member_knows(ranker):
-    pair = [visited([30, 31]), visited([40, 41, 42], mentions=FUSSY)]
+    pair = [visited([30, 31]), visited([40, 41, 42], mentioning="service")]
     ranked = ranker.rank_group(pair, Filters(), 1000)
     assert not set(ranked.places) & {30, 31, 40, 41, 42, RUDE}
     alone = [ranker.rank([member], Filters(among=ranked.places[:1]), 1)[0].scores[0] for member in pair]
@@ -139,17 +142,22 @@ def test_a_large_group_meets_where_most_of_it_lives(corpus, ranker, people):
     assert set(places) <= set(in_city(corpus, "Alden"))
 
 
-def test_a_saved_ranker_gives_the_same_lists_without_torch_or_polars(ranker, people, tmp_path):
+def test_a_saved_ranker_gives_the_same_lists_without_torch(ranker, people, tmp_path):
     ranker.save(tmp_path)
     opened = Ranker.open(tmp_path)
     assert [places_for(opened, history) for history in people] == [places_for(ranker, history) for history in people]
-    assert (opened.now, opened.notes, opened.place_ids) == (ranker.now, ranker.notes, ranker.place_ids)
-    check = "import sys, pers_graph.ranking.ranker; assert not {'torch', 'polars'} & set(sys.modules)"
-    subprocess.run([sys.executable, "-c", check], check=True)
+    assert (opened.now, opened.notes, opened.catalog.ids) == (ranker.now, ranker.notes, ranker.catalog.ids)
+    check = """
+import pathlib, sys
+from pers_graph.ranking.ranker import Filters, History, Ranker
+Ranker.open(pathlib.Path(sys.argv[1])).rank([History()], Filters(), 5)
+assert not {"torch", "scipy"} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", check, tmp_path], check=True)
 
 
 def test_a_missing_file_is_named(ranker, tmp_path):
     ranker.save(tmp_path)
-    (tmp_path / "ranker.sieve.npy").unlink()
-    with pytest.raises(Unavailable, match="sieve"):
+    (tmp_path / "scorer.item_sums.npy").unlink()
+    with pytest.raises(Unavailable, match="item_sums"):
         Ranker.open(tmp_path)

@@ -5,17 +5,25 @@ import polars as pl
 import pytest
 import torch
 
+from pers_graph.errors import BadInput
 from pers_graph.progress import Progress
-from pers_graph.ranking import machine
-from pers_graph.ranking.cataloguing import make_catalog
-from pers_graph.ranking.data import Filters, History
-from pers_graph.ranking.examples import cuts, make_examples
-from pers_graph.ranking.fitting import Learner, plain_field, with_ramps
+from pers_graph.ranking import cataloguing
+from pers_graph.ranking.calendar import last_day
+from pers_graph.ranking.features.table import FeatureTable
+from pers_graph.ranking.filters import Filters
+from pers_graph.ranking.fm import machine
+from pers_graph.ranking.fm.examples import cutoffs, make_examples
+from pers_graph.ranking.fm.learning import FieldLearner, fit_encoding, prior_field
+from pers_graph.ranking.fm.scorer import FmScorer
 from pers_graph.ranking.histories import histories
+from pers_graph.ranking.history import History
 from pers_graph.ranking.ranker import Ranker
-from pers_graph.ranking.timeline import Log, last_day
-from pers_graph.ranking.training import train_ranker
-from tests.ranking.world import TODAY, in_city, make_corpus, train, visited
+from pers_graph.ranking.training import training_data
+from tests.ranking.world import QUICK, TODAY, in_city, make_corpus, train, visited
+
+
+def make_catalog(corpus):
+    return cataloguing.make_catalog(corpus, QUICK.regions)
 
 
 def lists(ranker, people):
@@ -36,9 +44,9 @@ def test_no_feature_sees_the_future(corpus):
     """Rewrite all that came after a cut, bar the answers themselves. No example of that cut may change."""
 
     def examples(corpus):
-        catalog, rng = make_catalog(corpus), np.random.default_rng(0)
-        days_ago, past, later = next(cuts(Log.of(corpus, catalog.last_days), rng))
-        return days_ago, make_examples(catalog, past, later, corpus.friendships, days_ago, rng)
+        data, rng = training_data(corpus, QUICK, seed=0, progress=Progress()), np.random.default_rng(0)
+        cutoff = next(cutoffs(data.interactions, QUICK.fm.examples, rng))
+        return cutoff.days_ago, make_examples(data, cutoff, rng)
 
     def rewritten(since):
         future = corpus.visits["day"].to_numpy() > since
@@ -56,30 +64,34 @@ def test_no_feature_sees_the_future(corpus):
     days_ago, original = examples(corpus)
     cut = TODAY - int(days_ago)
     _, same = examples(rewritten(cut))
-    for name in ("people", "traits", "rows", "pairs", "liked"):
-        assert np.array_equal(getattr(same, name), getattr(original, name)), name
+    for name in ("users", "items", "pairs"):
+        assert np.array_equal(getattr(same, name).values, getattr(original, name).values), name
+    assert np.array_equal(same.item_rows, original.item_rows)
+    assert np.array_equal(same.liked, original.liked)
     _, different = examples(rewritten(cut - 1))
-    assert not np.array_equal(different.traits, original.traits)
+    assert not np.array_equal(different.items.values, original.items.values)
 
 
 def test_the_machine_is_a_factorization_machine_in_both_torch_and_numpy():
     rng = np.random.default_rng(0)
     features = rng.normal(size=(50, 3)).astype(np.float32)
-    learner = Learner(with_ramps(plain_field(np.float32([1, 0, -2])), features), rng)
+    learner = FieldLearner(prior_field(list("abc"), {"a": 1, "c": -2}, 4), fit_encoding(features, (0, 0.5, 1)), rng)
     learner.weights.data = torch.from_numpy(rng.normal(size=learner.weights.shape).astype(np.float32))
     field = learner.learned()
-    inputs, factors = field.encode(features.T).T, field.weights[1:]
+    inputs, factors = field.encoding.encode(features.T).T, field.weights[1:]
     pairwise = np.einsum("ri,ij,rj->r", inputs, np.triu(factors.T @ factors, 1), inputs)
-    expected = features @ field.slopes + inputs @ field.weights[0] + pairwise
+    expected = features @ field.prior_weights + inputs @ field.weights[0] + pairwise
     assert machine.score(field.sums(features.T)) == pytest.approx(expected, abs=1e-3)
     assert machine.score(learner(features).detach().numpy()) == pytest.approx(expected, abs=1e-3)
 
 
+@pytest.mark.slow
 def test_the_same_reviews_in_any_order_give_the_same_lists(corpus, ranker, people):
     backwards = replace(corpus, visits=corpus.visits.reverse(), polarity=corpus.polarity[::-1])
     assert lists(train(backwards), people) == lists(ranker, people)
 
 
+@pytest.mark.slow
 def test_stray_dates_barely_move_the_lists(corpus, ranker, people):
     days = [TODAY + 3000, TODAY + 3001, TODAY + 3005, TODAY + 33_000, TODAY - 365_000]
     strayed = train(with_reviews(corpus, user=range(100, 105), place=range(100, 105), day=days, stars=[5.0] * 5))
@@ -120,8 +132,7 @@ def test_an_outlying_or_misplaced_place_is_not_left_alone(corpus):
 
 
 def only_recent(corpus):
-    recent = corpus.visits["day"].to_numpy() > TODAY - 100
-    return replace(corpus, visits=corpus.visits.filter(recent), polarity=corpus.polarity[recent])
+    return corpus.only(corpus.visits["day"].to_numpy() > TODAY - 100)
 
 
 @pytest.mark.parametrize(
@@ -140,11 +151,9 @@ def only_recent(corpus):
     ],
 )
 @pytest.mark.filterwarnings("error")
-def test_thin_data_still_builds_and_says_what_was_missing(ranker, thin, note, tmp_path, monkeypatch):
-    monkeypatch.setattr("pers_graph.ranking.examples.CUTS", (1.0, 2.0))
-    monkeypatch.setattr("pers_graph.ranking.fitting.LEAST_STEPS", 1)
+def test_thin_data_still_builds_and_says_what_was_missing(ranker, thin, note, tmp_path):
     corpus = thin(make_corpus(users=120))
-    train(corpus).save(tmp_path)
+    train(corpus, QUICK).save(tmp_path)
     thinned = Ranker.open(tmp_path)
     assert any(note in line for line in thinned.notes)
     assert not ranker.notes
@@ -152,7 +161,7 @@ def test_thin_data_still_builds_and_says_what_was_missing(ranker, thin, note, tm
     for ranked in [*thinned.rank(people, Filters(), 10), thinned.similar(3, Filters(), 10)]:
         assert len(ranked.places) == 10
         assert np.isfinite(ranked.scores).all()
-    assert np.isfinite(thinned.account(people[2], 4).score)
+    assert np.isfinite(thinned.breakdown(people[2], 4).score)
 
 
 def test_check_ins_order_places_that_nobody_has_reviewed(corpus):
@@ -161,17 +170,40 @@ def test_check_ins_order_places_that_nobody_has_reviewed(corpus):
         .places.tail(4)
         .with_columns(checkins=pl.Series([3, 90, 0, 20]))
     )
-    unreviewed = train(replace(corpus, places=places, visits=corpus.visits.clear(), polarity=corpus.polarity[:0]))
+    unreviewed = train(
+        replace(corpus.only(np.zeros(len(corpus.visits), bool)), places=places, faulted=corpus.faulted[:, -4:])
+    )
     assert lists(unreviewed, [History()]) == [[1, 3, 0, 2]]
 
 
-def test_weights_are_kept_only_while_the_data_has_barely_changed(corpus, ranker):
-    def after_losing(share):
-        kept = np.random.default_rng(0).random(len(corpus.visits)) >= share
-        fewer = replace(corpus, visits=corpus.visits.filter(kept), polarity=corpus.polarity[kept])
-        return train_ranker(fewer, seed=0, progress=Progress(), last=ranker).model
+def test_weights_are_kept_only_for_the_same_settings_and_nearly_the_same_reviews():
+    corpus = make_corpus(users=200)
+    last, draws = train(corpus, QUICK), np.random.default_rng(0).random(len(corpus.visits))
 
-    barely = after_losing(0.02)
-    assert barely.machine is ranker.model.machine
-    assert not np.array_equal(barely.snapshot.traits, ranker.model.snapshot.traits)
-    assert after_losing(0.2).machine is not ranker.model.machine
+    def keeps(corpus, config=QUICK, seed=0):
+        return train(corpus, config, seed, last).scorer.weights is last.scorer.weights
+
+    barely = train(corpus.only(draws >= 0.02), QUICK, last=last)
+    assert barely.scorer.weights is last.scorer.weights
+    assert not np.array_equal(barely.snapshot.items.values, last.snapshot.items.values)
+    assert not keeps(corpus.only(draws >= 0.2))
+    assert not keeps(replace(corpus, visits=corpus.visits.with_columns(pl.col("place").reverse())))  # as many as before
+    assert not keeps(corpus, seed=1)
+    assert not keeps(corpus, QUICK.overridden({"fm": {"factors": 8}}))
+
+
+def test_features_are_matched_by_name_and_not_by_position(corpus, ranker):
+    data = training_data(corpus, ranker.state.config, seed=0, progress=Progress())
+    items = data.snapshot.items
+    backwards = replace(data.snapshot, items=FeatureTable(items.names[::-1], items.values[:, ::-1]))
+    scorer = FmScorer.with_weights(ranker.scorer.weights, replace(data, snapshot=backwards))
+    assert np.array_equal(scorer.item_sums, ranker.scorer.item_sums)
+
+
+def test_a_kind_of_feature_can_be_left_out():
+    corpus = make_corpus(users=200)
+    ranker = train(corpus, QUICK.overridden({"fm": {"without": ["distance"]}}))
+    parts = ranker.breakdown(visited([30, 31]), 40).contributions
+    assert parts["distance"] == 0 != parts["category"]
+    with pytest.raises(BadInput, match=r"'weather'.*distance"):
+        train(corpus, QUICK.overridden({"fm": {"without": ["weather"]}}))

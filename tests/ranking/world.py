@@ -4,7 +4,9 @@ import numpy as np
 import polars as pl
 
 from pers_graph.progress import Progress
-from pers_graph.ranking.data import Corpus, History
+from pers_graph.ranking.config import RankingConfig
+from pers_graph.ranking.corpus import Corpus
+from pers_graph.ranking.history import History
 from pers_graph.ranking.training import train_ranker
 
 CITIES = {"Alden": (40.0, -80.0, 420), "Brill": (44.0, -70.0, 120), "Corra": (-17.0, 180.0, 60)}
@@ -14,6 +16,9 @@ TODAY = 16_000
 RUDE = 7  # a much visited place whose service everyone faults
 CHAIN = [10, 11, 12, 13, 14]
 CLOSED = [20, 21, 22]
+QUICK = RankingConfig().overridden(
+    {"fm": {"examples": {"cutoffs": [1.0, 2.0]}, "optimizer": {"epochs": 2, "fewest_steps": 1}}}
+)
 
 
 def make_corpus(users=900, seed=0):
@@ -55,15 +60,19 @@ def make_corpus(users=900, seed=0):
             "categories": [["Restaurants", CUISINES[kind]] for kind in cuisine],
         }
     )
-    return Corpus(places, visits, ASPECTS, polarity, rng.integers(users, size=(users, 2)))
+    faulted = np.zeros((len(ASPECTS), count), bool)
+    faulted[ASPECTS.index("service"), RUDE] = True
+    return Corpus(places, visits, ASPECTS, polarity, faulted, rng.integers(users, size=(users, 2)))
 
 
-def train(corpus, seed=0):
-    return train_ranker(corpus, seed=seed, progress=Progress())
+def train(corpus, config=None, seed=0, last=None):
+    return train_ranker(corpus, config or RankingConfig(), seed=seed, progress=Progress(), last=last)
 
 
-def visited(places, day=TODAY, stars=5.0, **more):
-    return History(np.array(places), np.full(len(places), stars), np.zeros(len(places)) + day, **more)
+def visited(places, day=TODAY, stars=5.0, mentioning=None, **more):
+    """Someone who reviewed the places, each time praising the aspect `mentioning`."""
+    polarity = np.tile([1.0 if aspect == mentioning else np.nan for aspect in ASPECTS], (len(places), 1))
+    return History(np.array(places), np.zeros(len(places)) + stars, np.zeros(len(places)) + day, polarity, **more)
 
 
 def in_city(corpus, city):

@@ -1,0 +1,50 @@
+"""Everything that a ranker learns from."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from pers_graph.aspects.mentions import MentionTables, aspect_numbers
+from pers_graph.ranking.arrays import Flags, Floats, Ints
+
+COMPLAINTS_A_PRAISE, STANDARD_ERRORS = 2, 2  # what makes a fault grave
+
+
+@dataclass(frozen=True)
+class Corpus:
+    # Sorted by id. id, name, source, city, state, lat, lon, open, checkins, price, categories; all but id nullable.
+    places: pl.DataFrame
+    # A row for each review: user (-1: no author), place, day (nullable), stars (nullable).
+    visits: pl.DataFrame
+    aspects: list[str]
+    polarity: Floats  # [visits, aspects], from -1 to 1; NaN where the review does not mention the aspect
+    faulted: Flags  # [aspects, places] as `fault_flags` gives them
+    friendships: Ints  # [pairs, 2] of users, in either or both directions
+
+    def only(self, kept: Flags) -> "Corpus":
+        """With some of the visits."""
+        return replace(self, visits=self.visits.filter(kept), polarity=self.polarity[kept])
+
+
+def make_corpus(
+    tables: MentionTables, places: pl.DataFrame, aspects: list[str], faulted: Flags, friendships: Ints
+) -> Corpus:
+    """A tip is not a visit."""
+    reviews, mentions = tables.reviews, tables.mentions
+    polarity = np.full((len(reviews), len(aspects)), np.nan, np.float32)
+    polarity[mentions["row"].to_numpy(), aspect_numbers(mentions, aspects)] = mentions["polarity"].to_numpy()
+    is_visit = ~reviews["is_tip"].to_numpy()
+    visits = reviews.filter(is_visit).select("user", "place", "day", "stars")
+    return Corpus(places, visits, aspects, polarity[is_visit], faulted, friendships)
+
+
+def fault_flags(claims: pl.DataFrame | None, aspects: list[str], place_count: int) -> Flags:
+    """[aspects, places], the faults for which a place may be hidden: the gravest of those that its page shows."""
+    flags = np.zeros((len(aspects), place_count), bool)
+    if claims is not None:
+        praise, complaints = pl.col("positive").cast(pl.Int64), pl.col("negative").cast(pl.Int64)
+        beyond_chance = complaints - praise >= STANDARD_ERRORS * (complaints + praise).sqrt()
+        faults = claims.filter(pl.col("faulted") & (complaints >= COMPLAINTS_A_PRAISE * praise) & beyond_chance)
+        flags[aspect_numbers(faults, aspects), faults["place"].to_numpy()] = True
+    return flags

@@ -1,0 +1,44 @@
+"""What the reviews up to one date say of each place. It holds nothing of any one person."""
+
+from dataclasses import dataclass
+
+from pers_graph.ranking.arrays import Floats, Ints
+from pers_graph.ranking.catalog import Catalog
+from pers_graph.ranking.features.aspects import AspectStatistics
+from pers_graph.ranking.features.config import FeaturesConfig
+from pers_graph.ranking.features.table import FeatureTable
+
+RECENT_LIKES = "popularity: likes 60"  # the item features that other code reads
+YEARLY_LIKES = "popularity: likes 365"
+
+
+@dataclass(frozen=True)
+class Embeddings:
+    own: Floats  # [places, dimensions]
+    visitors: Floats  # the average of its visitors' vectors, which tells even of a place with a handful of reviews
+
+
+@dataclass(frozen=True)
+class Links:
+    """For each place, the places that it leads to, strongest first."""
+
+    places: Ints  # [places, links]
+    weights: Floats  # [places, links]; 0 for padding
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    config: FeaturesConfig
+    catalog: Catalog
+    days_ago: float  # how long before the present it was taken
+    items: FeatureTable  # [places, item features]
+    habits: FeatureTable  # the item features whose average over someone's places describes that person
+    first_ages: Floats  # [places] days since the first review
+    taste: Embeddings  # from who goes where; each region has its own axes
+    content: Embeddings  # from categories and names
+    rarity: Floats  # [places] higher where few go, since such a visit says more of where someone lives
+    visitor_centroids: Floats  # [places, 3] the middle of where the place's visitors otherwise go
+    neighbours: Links  # places that the same people go to
+    transitions: Links  # places that they go to soon after
+    category_shares: Floats  # [categories + 1] each category's share of all visits
+    aspects: AspectStatistics

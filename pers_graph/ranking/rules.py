@@ -1,0 +1,82 @@
+"""What is done to a list whatever the scorer: places that are left out, and wishes that a person states."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from pydantic import Field
+
+from pers_graph.config import Section
+from pers_graph.errors import BadInput
+from pers_graph.ranking.arrays import Flags, Floats, Ints
+from pers_graph.ranking.features.pairs import UNKNOWN_KM
+from pers_graph.ranking.features.snapshot import Snapshot
+from pers_graph.ranking.history import History
+
+FEWEST_MENTIONS_OF_A_CONCERN = 3
+LARGEST_STANDING = 3  # standard deviations
+
+
+class RulesConfig(Section):
+    """What a person states outright is honoured at a fixed strength, since no past review shows its worth."""
+
+    care_weight: float = Field(default=0.8, ge=0)
+    """What a place gains by standing one standard deviation above the rest on an aspect that the person names."""
+    distance_penalty: float = Field(default=1.2, ge=0)
+    """How strongly a point that the person gives draws the list toward it."""
+    distance_scale_km: float = Field(default=1.5, gt=0)
+    """Places nearer than this to such a point lose little."""
+    veto_share: float = Field(default=0.2, gt=0, le=1)
+    """The share of a group that rules a place out, by having reviewed it or by caring about its fault."""
+
+
+@dataclass(frozen=True)
+class Rules:
+    config: RulesConfig
+    snapshot: Snapshot
+    faulted: Flags  # [aspects, places]
+
+    def stated_aspects(self, history: History) -> list[int]:
+        aspects = self.snapshot.catalog.aspects
+        if unknown := [name for name in history.cares if name not in aspects]:
+            raise BadInput(f"There is no aspect {unknown[0]!r}. Choose from: {', '.join(aspects)}.")
+        return sorted({aspects.index(name) for name in history.cares})
+
+    def concerns(self, history: History) -> list[int]:
+        """The aspects that a person names, or else the one that they mention often and more than others do."""
+        if history.cares:
+            return self.stated_aspects(history)
+        statistics = self.snapshot.aspects
+        emphasis = statistics.interests(history) / np.sqrt(statistics.usual_interests)
+        often = (history.mentions >= FEWEST_MENTIONS_OF_A_CONCERN).nonzero()[0]
+        return [int(often[emphasis[often].argmax()])] if len(often) else []
+
+    def reviewed_by(self, histories: Sequence[History]) -> Ints:
+        """The places that enough of the group have reviewed."""
+        if len(histories) == 1:
+            return histories[0].places
+        places, members = np.unique(np.concatenate([np.unique(each.places) for each in histories]), return_counts=True)
+        return places[members >= self._quorum(histories)]
+
+    def faulted_for(self, histories: Sequence[History]) -> Flags:
+        """[places] faulted on an aspect that enough of the group care about."""
+        raised = [aspect for history in histories for aspect in self.concerns(history)]
+        shared = [aspect for aspect in set(raised) if raised.count(aspect) >= self._quorum(histories)]
+        return np.asarray(self.faulted[shared].any(axis=0))
+
+    def care_term(self, histories: Sequence[History], places: Ints) -> Floats:
+        """What places gain by their standing on the aspects that members name."""
+        weights = np.zeros(len(self.snapshot.catalog.aspects))
+        for history in histories:
+            if aspects := self.stated_aspects(history):
+                weights[aspects] += self.config.care_weight / len(histories) / np.sqrt(len(aspects))
+        gains: Floats = self.snapshot.aspects.standing[places].clip(-LARGEST_STANDING, LARGEST_STANDING) @ weights
+        return gains
+
+    def distance_term(self, squared_km: Floats) -> Floats:
+        """What places lose by their distance from a stated point, as a negative number."""
+        known = np.where(np.isnan(squared_km), UNKNOWN_KM**2, squared_km)
+        return -self.config.distance_penalty * np.log1p(known / self.config.distance_scale_km**2)
+
+    def _quorum(self, histories: Sequence[History]) -> float:
+        return self.config.veto_share * len(histories)
