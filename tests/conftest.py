@@ -17,8 +17,9 @@ from pers_graph.loaders.town import write_town
 from pers_graph.settings import Settings
 
 READY_TOWN = os.environ.get("PERS_TEST_TOWN")
+KEPT = ("PERS_CACHE", "PERS_TEST_NEO4J")
 # A developer's own server and keys must never be touched.
-for name in [name for name in os.environ if name.startswith(("NEO4J_", "PERS_")) and name != "PERS_CACHE"]:
+for name in [name for name in os.environ if name.startswith(("NEO4J_", "PERS_")) and name not in KEPT]:
     del os.environ[name]
 # These servers are too short-lived to repay the optimising compiler, and several run at once.
 os.environ["JDK_JAVA_OPTIONS"] = "-XX:TieredStopAtLevel=1 -XX:MaxRAM=5g"

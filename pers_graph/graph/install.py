@@ -1,34 +1,49 @@
 """What the local server runs on: Java, and the jars of Neo4j, GDS and Neo4j Browser."""
 
 import asyncio
+import os
 import re
 import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 from pers_graph.downloads import fetch_once, jar_path, maven_jar
 from pers_graph.progress import Progress
 
 RUNTIME = Path(__file__).with_name("runtime")
-JAVA_VERSIONS = ("17", "21")
-JAVA_PACKAGE = "openjdk ==17.0.18"
+
+
+class Release(NamedTuple):
+    jars: str  # the list in RUNTIME
+    main_class: str
+    java_versions: tuple[str, ...]  # those that it runs on
+    fetched_java: str
+
+
+RELEASES = {
+    "5": Release("jars.txt", "org.neo4j.server.CommunityEntryPoint", ("17", "21"), "17.0.18"),
+    "2026": Release("jars-2026.txt", "org.neo4j.server.Neo4jCommunity", ("21",), "21.0.10"),
+}
+# Only the tests choose. A store that a later release has opened cannot be opened by an earlier one.
+RELEASE = RELEASES[os.environ.get("PERS_TEST_NEO4J") or "5"]
 
 
 def java(cache: Path, progress: Progress) -> Path:
     """The machine's Java if Neo4j supports it, else one fetched into the cache."""
     if found := shutil.which("java"):
         banner = subprocess.run([found, "-version"], capture_output=True, text=True, check=False).stderr
-        if (version := re.search(r'version "(\d+)', banner)) and version[1] in JAVA_VERSIONS:
+        if (version := re.search(r'version "(\d+)', banner)) and version[1] in RELEASE.java_versions:
             return Path(found)
-    prefix = cache / "conda" / "openjdk-17"
+    prefix = cache / "conda" / f"openjdk-{RELEASE.fetched_java.partition('.')[0]}"
 
     async def install(scratch: Path) -> Path:
         import rattler
 
         records = await rattler.solve(
             ["conda-forge"],
-            [JAVA_PACKAGE],
+            [f"openjdk =={RELEASE.fetched_java}"],
             gateway=rattler.Gateway(cache_dir=scratch / "index"),
             virtual_packages=rattler.VirtualPackage.detect(),
         )
@@ -43,7 +58,7 @@ def java(cache: Path, progress: Progress) -> Path:
 
 def link_jars(root: Path, cache: Path, progress: Progress) -> None:
     """Fill `root`'s lib/ and plugins/ with links to the pinned jars, checked against their checksums."""
-    pinned = dict(line.split() for line in (RUNTIME / "jars.txt").read_text().splitlines())
+    pinned = dict(line.split() for line in (RUNTIME / RELEASE.jars).read_text().splitlines())
     for folder in ("lib", "plugins"):
         shutil.rmtree(root / folder, ignore_errors=True)
         (root / folder).mkdir()

@@ -154,7 +154,7 @@ class LocalServer:
             self._set_first_password()
         command = [
             *self._java(),
-            *("-cp", f"{self.root}/lib/*{os.pathsep}{self.root}/plugins/*", "org.neo4j.server.CommunityEntryPoint"),
+            *("-cp", f"{self.root}/lib/*{os.pathsep}{self.root}/plugins/*", install.RELEASE.main_class),
             *(self._home_option, f"--config-dir={self.root / 'conf'}"),
         ]
         if self.log.exists():

@@ -1,5 +1,6 @@
 """Each way that a user's own Neo4j can fail names its cure, and no query waits for ever."""
 
+import os
 import socket
 import ssl
 import subprocess
@@ -40,6 +41,10 @@ def test_a_supported_server_is_accepted_by_a_routing_address_and_a_name_in_any_c
     uri, password = graph.uri.replace("bolt", "neo4j"), LocalServer(graph.local).password()
     with connect(Settings(home=tmp_path, neo4j_uri=uri, neo4j_password=password, neo4j_database="Neo4J")) as own:
         assert own.read("schema/copies", database=own.database)[0][0] == 1
+
+
+def test_the_server_under_test_is_the_release_that_was_asked_for(graph):
+    assert graph.server_agent().startswith(f"Neo4j/{os.environ.get('PERS_TEST_NEO4J') or 5}.")
 
 
 class Described:
