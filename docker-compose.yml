@@ -10,6 +10,11 @@ services:
       NEO4J_dbms_security_procedures_unrestricted: gds.*
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
+      NEO4J_db_checkpoint_interval_time: 3m
+      NEO4J_db_tx__log_preallocate: "false"
+      NEO4J_db_tx__log_rotation_retention__policy: keep_none
+      NEO4J_server_logs_config: /pers/logs.xml
+      NEO4J_server_logs_user_config: /pers/logs.xml
       NEO4J_server_memory_heap_max__size: ${GRAPH_HEAP:-2g}
       NEO4J_server_memory_pagecache_size: ${GRAPH_PAGE_CACHE:-2g}
     ports:
@@ -17,6 +22,7 @@ services:
       - 127.0.0.1:7687:7687
     volumes:
       - graph:/data
+      - ./pers_graph/graph/runtime/logs.xml:/pers/logs.xml:ro
     healthcheck:
       test: ["CMD", "wget", "--quiet", "--output-document=/dev/null", "http://127.0.0.1:7474"]
       interval: 5s

@@ -17,6 +17,7 @@ from pers_graph.errors import Unavailable
 from pers_graph.graph.deadlines import as_request
 from pers_graph.graph.reach import connect
 from pers_graph.progress import Progress
+from pers_graph.resources import cores
 from pers_graph.settings import Settings
 
 from .access import Access
@@ -90,7 +91,7 @@ def serve(settings: Settings, host: str = "127.0.0.1", port: int = 8000, workers
     banner = f"PERS is at http://{address}/ and its API at http://{address}/docs. Ctrl-C stops it."
     options = {
         "bind": address,
-        "workers": workers or min(os.cpu_count() or 1, MOST_DEFAULT_WORKERS),
+        "workers": workers or min(cores(), MOST_DEFAULT_WORKERS),
         "worker_class": Worker,
         "logger_class": ErrorLog,
         "logconfig_dict": LOGGING,

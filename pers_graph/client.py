@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from pers_graph import results
+from pers_graph.errors import BadInput
 from pers_graph.graph import schema
 from pers_graph.graph.connection import Graph
 from pers_graph.graph.reach import reach
+from pers_graph.graph.server import LocalServer
 from pers_graph.models import ModelCache
 from pers_graph.progress import Progress
 from pers_graph.recommend.lookups import Lookups
@@ -250,6 +252,45 @@ class Pers:
     def set_interest(self, user_id: str, place_id: str, interested: bool) -> None:
         """A place in which the user is not interested stays out of their lists."""
         self._editor().set_interest(user_id, place_id, interested)
+
+    # The local Neo4j
+
+    def database_status(self) -> results.DatabaseStatus:
+        return self._server().status()
+
+    def start_database(self) -> results.DatabaseStatus:
+        """Fetches Neo4j the first time."""
+        self._server().start()
+        return self.database_status()
+
+    def stop_database(self) -> results.DatabaseStatus:
+        """Stops the demo town's too."""
+        self._server().stop()
+        LocalServer(self.settings.model_copy(update={"home": self.settings.demo_home})).stop()
+        return self.database_status()
+
+    def backup(self, file: str | Path) -> None:
+        """Save the graph and its models to a new file. The server stops for as long as that takes."""
+        from pers_graph.graph.backup import back_up
+
+        server = self._server_of_the_graph()
+        back_up(self._connect(), server, Path(file))
+
+    def restore(self, file: str | Path, *, replace: bool = False) -> None:
+        """Bring back a backup, less what was erased since. `replace` allows it over a graph that is not empty."""
+        from pers_graph.graph.restore import restore
+
+        restore(self._server_of_the_graph(), Path(file), replace)
+
+    def _server(self) -> LocalServer:
+        return LocalServer(self.settings, self._progress())
+
+    def _server_of_the_graph(self) -> LocalServer:
+        if self.settings.neo4j_uri:
+            raise BadInput(
+                "NEO4J_URI names your own server, which PERS does not manage. Unset it to use the local one."
+            )
+        return self._server()
 
     def _connect(self) -> Graph:
         with self._connecting:

@@ -225,3 +225,16 @@ class BuildSummary(Struct):
     stored_lists: int
     notes: list[str]
     seconds: dict[str, float]
+
+
+class DatabaseStatus(Struct, omit_defaults=True):
+    """The local Neo4j. One that is stopped has only the first two fields."""
+
+    running: bool
+    home: str
+    pid: int | None = None
+    uri: str | None = None
+    browser: str | None = None
+    username: str | None = None
+    password_file: str | None = None
+    log: str | None = None

@@ -1,5 +1,6 @@
 """Settings, read from the environment."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,6 +15,15 @@ Port = Annotated[int, Field(ge=1, le=65535)]
 QUERY_SECONDS = 3600
 
 
+def _check_size(size: str) -> str:
+    if not re.fullmatch(r"[1-9][0-9]*[mg]", size, re.IGNORECASE):
+        raise ValueError("give whole megabytes or gigabytes, such as 512m or 4g")
+    return size
+
+
+Size = Annotated[str, AfterValidator(_check_size)]
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="PERS_", env_ignore_empty=True, populate_by_name=True, frozen=True)
 
@@ -21,6 +31,8 @@ class Settings(BaseSettings):
     cache: Folder = user_cache_path("pers")
     bolt_port: Port | None = None
     http_port: Port | None = None
+    graph_heap: Size | None = None
+    graph_page_cache: Size | None = None
     read_key: SecretStr | None = None
     write_key: SecretStr | None = None
     query_seconds: float = Field(QUERY_SECONDS, gt=0, le=7 * 24 * 3600)
@@ -46,7 +58,7 @@ def read_settings(**overrides: Any) -> Settings:
     except ValidationError as error:
         names = [str(problem["loc"][0]).upper() for problem in error.errors()]
         problems = (
-            f"{name if name.startswith('NEO4J') else f'PERS_{name}'}: {problem['msg']}."
+            f"{name if name.startswith('NEO4J') else f'PERS_{name}'}: {problem['msg'].removeprefix('Value error, ')}."
             for name, problem in zip(names, error.errors(), strict=True)
         )
         raise BadInput(" ".join(problems)) from None

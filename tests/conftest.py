@@ -53,8 +53,8 @@ def make_home(tmp_path_factory):
     """`with make_home() as home` stops that home's server at the end."""
 
     @contextmanager
-    def make():
-        home = Home(tmp_path_factory.mktemp("home"))
+    def make(name=""):
+        home = Home(tmp_path_factory.mktemp("home") / name)
         try:
             yield home
         finally:

@@ -8,6 +8,7 @@ import typer
 
 from pers_graph.cli import build, catalog, classify, db, evaluate, query, recommend, unload
 from pers_graph.errors import PersError
+from pers_graph.resources import limit_threads
 from pers_graph.terminal import printable
 
 
@@ -38,6 +39,7 @@ def create_app() -> typer.Typer:
 def main() -> None:
     # By default torch's threads wait for each other so busily that training crawls beside a server.
     os.environ.setdefault("GOMP_SPINCOUNT", "1000")
+    limit_threads()
     try:
         create_app()()
     except PersError as error:

@@ -1,61 +1,59 @@
-"""One file that holds the local graph and the model files of its builds."""
+"""A backup: one zip file that holds a dump of the local graph and the model files of its builds."""
 
-import shutil
+import os
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import IO
 
-from pers_graph.errors import BadInput, Conflict
+from pers_graph.errors import BadInput, PersError
 from pers_graph.graph.connection import Graph
 from pers_graph.graph.lease import lease
 from pers_graph.graph.server import LocalServer
+from pers_graph.graph.store import DATABASE
 
-DUMP = "neo4j.dump"
-
-
-@contextmanager
-def _stopped(server: LocalServer) -> Iterator[None]:
-    """Neo4j Community dumps and loads only a stopped database."""
-    with server.lock:
-        server.stop()
-        try:
-            yield
-        finally:
-            server.start()
+DUMP = f"{DATABASE}.dump"
+PRIVATE = 0o600
 
 
 def back_up(graph: Graph, server: LocalServer, target: Path) -> None:
     if target.exists() or not target.parent.is_dir():
         raise BadInput(f"Cannot write {target}: name a new file in a folder that exists.")
-    home = server.settings.home
-    with lease(graph, "backup"), TemporaryDirectory(dir=target.parent, prefix=".pers-backup-") as scratch:
-        with _stopped(server):
-            server.admin("database", "dump", "neo4j", f"--to-path={Path(scratch).resolve()}")
-        unfinished = Path(scratch) / "backup"
-        unfinished.touch(mode=0o600)
-        with zipfile.ZipFile(unfinished, "w") as archive:
-            archive.write(Path(scratch) / DUMP, DUMP)
+    try:
+        with lease(graph, "backup"), _whole_file(target) as file, zipfile.ZipFile(file, "w") as archive:
+            # Neo4j Community dumps only a stopped database. The dump comes through a pipe, so it is in no other file.
+            with server.stopped(), server.progress.stage("Dumping"), archive.open(DUMP, "w", force_zip64=True) as dump:
+                server.programs.admin("database", "dump", DATABASE, "--to-stdout", output=dump)
             for path in sorted(server.settings.builds.rglob("*")):
-                archive.write(path, path.relative_to(home))
-        unfinished.rename(target)
+                archive.write(path, path.relative_to(server.settings.home))
+    except OSError as error:
+        raise PersError(
+            f"The backup was not made: {error}. It needs free space in {target.parent}, and the right to write there."
+        ) from error
 
 
-def restore(graph: Graph, server: LocalServer, source: Path, replace: bool) -> None:
-    settings = server.settings
-    with lease(graph, "restore"), TemporaryDirectory(dir=settings.home, prefix=".restore-") as scratch:
-        if not replace and graph.read("schema/any_data"):
-            raise Conflict(f"The graph in {settings.home} is not empty. Add --replace, or use a new PERS_HOME.")
-        try:  # Every checksum is checked here, before anything is overwritten.
-            with zipfile.ZipFile(source) as archive:
-                archive.getinfo(DUMP)
-                archive.extractall(scratch)
-        except (zipfile.BadZipFile, zlib.error, KeyError) as error:
-            raise BadInput(f"{source} is damaged or is not a file of `pers db backup`: {error}") from error
-        with _stopped(server):
-            server.admin("database", "load", "neo4j", f"--from-path={scratch}", "--overwrite-destination")
-            shutil.rmtree(settings.builds, ignore_errors=True)
-            if (builds := Path(scratch) / settings.builds.name).exists():
-                builds.rename(settings.builds)
+@contextmanager
+def _whole_file(target: Path) -> Iterator[IO[bytes]]:
+    """A file that gets its name only when it is complete. Until then it has none, so it ends with this process."""
+    partial = target.with_name(f"{target.name}.partial")
+    try:
+        descriptor = os.open(target.parent, os.O_TMPFILE | os.O_WRONLY, PRIVATE)
+        nameless = True
+    except (AttributeError, OSError):  # macOS and network file systems have no files without a name.
+        partial.unlink(missing_ok=True)
+        descriptor = os.open(partial, os.O_CREAT | os.O_EXCL | os.O_WRONLY, PRIVATE)
+        nameless = False
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(descriptor)
+            if nameless:
+                # Python follows the link in /proc only if it is given a folder's descriptor, here an unused one.
+                os.link(f"/proc/self/fd/{descriptor}", target, src_dir_fd=descriptor)
+            else:
+                partial.rename(target)
+    finally:
+        if not nameless:
+            partial.unlink(missing_ok=True)

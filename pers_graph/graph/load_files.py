@@ -13,6 +13,7 @@ from pers_graph.graph.schema import FORMAT
 from pers_graph.progress import Advance
 from pers_graph.tables import Chunks, Tables
 
+IMPORT_FOLDER = "import"  # where the importer is to find the files, relative to the server's folder
 LIST_SEPARATOR = "\x1f"  # A category's name has no control characters.
 OPTIONS = ("--id-type=actual", "--multiline-fields=true", f"--array-delimiter=U+{ord(LIST_SEPARATOR):04X}")
 HEADERS = {
@@ -85,7 +86,7 @@ class ImportFiles:
         path = self._folder / f"{name}.csv"
         with path.open("ab") as file:
             rows.write_csv(file, include_header=name not in self._options, quote_style="non_numeric")
-        self._options[name] = f"--{option}={name}={path}"
+        self._options[name] = f"--{option}={name}={IMPORT_FOLDER}/{path.name}"
 
 
 def _place_properties(rows: pl.DataFrame) -> pl.DataFrame:

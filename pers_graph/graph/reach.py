@@ -2,7 +2,8 @@
 
 from pers_graph.graph import schema, versions
 from pers_graph.graph.connection import Graph
-from pers_graph.graph.server import LocalServer
+from pers_graph.graph.server import USERNAME, LocalServer
+from pers_graph.graph.store import DATABASE
 from pers_graph.progress import Progress
 from pers_graph.settings import Settings
 
@@ -12,7 +13,7 @@ def reach(settings: Settings, progress: Progress | None = None) -> Graph:
     seconds = settings.query_seconds
     if not settings.neo4j_uri:
         server = LocalServer(settings, progress)
-        return Graph(server.start().uri, "neo4j", server.password(), "neo4j", settings, seconds)
+        return Graph(server.start().uri, USERNAME, server.password(), DATABASE, settings, seconds)
     password = settings.neo4j_password.get_secret_value() if settings.neo4j_password else ""
     graph = Graph(settings.neo4j_uri, settings.neo4j_username, password, settings.neo4j_database, None, seconds)
     with graph.closed_on_error():

@@ -1,36 +1,35 @@
 """The local Neo4j: one for each home, on loopback, running until it is stopped."""
 
-import os
 import secrets
 import socket
-import subprocess
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 import msgspec
 import psutil
 from filelock import FileLock
+from pydantic import SecretStr
 
 from pers_graph.errors import BadInput, PersError, Unavailable
-from pers_graph.graph import install
+from pers_graph.graph import install, java
+from pers_graph.graph.lease import job_lock
+from pers_graph.graph.server_config import HOST, write_config
+from pers_graph.graph.store import SERVER_FOLDER, Store
 from pers_graph.progress import Progress
+from pers_graph.results import DatabaseStatus
 from pers_graph.settings import Settings
 
-HOST = "127.0.0.1"
+USERNAME = "neo4j"
+BOLT_PORT, HTTP_PORT = 7687, 7474
 START_SECONDS = 600  # Recovery after a crash replays the log first.
 STOP_SECONDS = 300
 SHORTEST_PASSWORD = 8
-PAGE_CACHE_SHARE = 0.3
-JAVA_OPTIONS = (
-    *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")),
-    "-XX:MaxRAMPercentage=20",
-    "-XX:+UseParallelGC",
-    "-XX:InitialRAMPercentage=8",
-    *("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"),  # Every jar is pinned by its checksum.
-    "-Dfile.encoding=UTF-8",
-)
+
+
+class DidNotStart(Unavailable):
+    """Neo4j was run, but never came to answer."""
 
 
 @dataclass(frozen=True)
@@ -72,142 +71,163 @@ class LocalServer:
     def __init__(self, settings: Settings, progress: Progress | None = None) -> None:
         self.settings = settings
         self.progress = progress or Progress()
-        self.root = settings.home / "neo4j"
+        self.root = settings.home / SERVER_FOLDER
+        self.store = Store(settings)
+        self.programs = java.Programs(self.root, settings, self.progress)
         self.password_file = settings.home / "password"
         self.log = self.root / "logs" / "neo4j.log"
         self._state = self.root / "running.json"
-        self._home_option = f"--home-dir={self.root}"
+        self._ports = settings.bolt_port or BOLT_PORT, settings.http_port or HTTP_PORT
         # Held while the server starts or stops. Hold it yourself to keep others from starting a stopped server.
         self.lock = FileLock(settings.home / "server.lock", is_singleton=True)
 
     def running(self) -> Running | None:
         try:
             state = msgspec.json.decode(self._state.read_bytes(), type=Running)
-            # After a reboot the id may belong to another process.
-            return state if self._home_option in psutil.Process(state.pid).cmdline() else None
-        except (FileNotFoundError, msgspec.DecodeError, psutil.Error):
+        except (FileNotFoundError, msgspec.DecodeError):
             return None
+        return state if java.is_running(state.pid, self.programs.server_mark) else None
+
+    def status(self) -> DatabaseStatus:
+        home, state = str(self.settings.home), self.running()
+        if state is None:
+            return DatabaseStatus(False, home)
+        return DatabaseStatus(
+            True, home, state.pid, state.uri, state.browser, USERNAME, str(self.password_file), str(self.log)
+        )
 
     def password(self) -> str:
-        return self.password_file.read_text(encoding="utf-8").rstrip("\n")
+        """Empty if there is none yet, or if its file is lost."""
+        return self.password_file.read_text(encoding="utf-8").rstrip("\n") if self.password_file.exists() else ""
 
     def start(self) -> Running:
         """Start the server unless it runs already, and wait until it answers."""
-        self.settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.make_home()
         with self.lock:
+            if self.running() and not self.password():
+                with job_lock(self.settings):  # A new password takes a restart, which would end a job.
+                    self.stop()
             state = self.running() or self._launch()
             if not _listens(state.http_port):
                 with self.progress.stage("Starting Neo4j"):
                     self._wait(state)
             return state
 
-    def stop(self) -> bool:
-        """Stop the server cleanly. False if it was not running."""
-        if not self.running():
-            return False
+    def stop(self) -> None:
+        """Stop the server, by force if it hangs, and whatever a killed job left running."""
+        if not self.root.exists():
+            return
         with self.lock:
             if state := self.running():
-                psutil.Process(state.pid).terminate()
+                process = psutil.Process(state.pid)
+                process.resume()  # One that is suspended would not notice.
+                process.terminate()
                 deadline = time.monotonic() + STOP_SECONDS
                 while self.running() or _listens(state.bolt_port) or _listens(state.http_port):
                     if time.monotonic() > deadline:
-                        raise Unavailable(f"Neo4j (process {state.pid}) is still shutting down. See {self.log}.")
-                    time.sleep(0.05)
+                        self.kill()
+                        break
+                    time.sleep(java.POLL_SECONDS)
             self._state.unlink(missing_ok=True)
-        return True
+            self._clear_remains()
 
-    def admin(self, *arguments: str) -> str:
-        """Run neo4j-admin and return what it printed."""
-        words = (word.replace("\\", "\\\\").replace('"', '\\"') for word in ("org.neo4j.cli.AdminTool", *arguments))
-        # Java reads the arguments from a private file, which keeps a password out of the process list.
-        with NamedTemporaryFile("w", dir=self.root, encoding="utf-8") as file:
-            file.writelines(f'"{word}"\n' for word in words)
-            file.flush()
-            done = subprocess.run(
-                [*self._java(), "-cp", f"{self.root}/lib/*", f"@{file.name}"],
-                env=self._environment(),
-                cwd=self.root,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                text=True,
-                check=False,
-            )
-        if done.returncode:
-            raise PersError(f"neo4j-admin {' '.join(arguments[:2])} failed:\n{done.stdout[-2000:]}")
-        return done.stdout
+    def kill(self) -> None:
+        """End the server at once. No commit is lost, since Neo4j replays its log at the next start."""
+        java.kill(self.programs.server_mark)
+        java.kill(self.programs.admin_mark)
 
-    def _java(self) -> list[str]:
-        return [str(install.java(self.settings.cache, self.progress)), *JAVA_OPTIONS]
+    def make_home(self) -> None:
+        self.settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
 
-    def _environment(self) -> dict[str, str]:
-        return os.environ | {"NEO4J_HOME": str(self.root), "NEO4J_CONF": str(self.root / "conf")}
-
-    def _launch(self) -> Running:
-        bolt_port, http_port = self.settings.bolt_port or 7687, self.settings.http_port or 7474
-        _require_free(bolt_port, "PERS_BOLT_PORT")
-        _require_free(http_port, "PERS_HTTP_PORT")
+    def prepare(self) -> None:
+        """Make a stopped server's folder ready for its programs. Hold `lock`."""
+        self._clear_remains()
+        self.store.finish_swap()
         for folder in (self.root, self.root / "conf", self.log.parent):
             folder.mkdir(mode=0o700, exist_ok=True)
         install.link_jars(self.root, self.settings.cache, self.progress)
-        self._configure(bolt_port, http_port)
-        if not self.password_file.exists():
-            self._set_first_password()
-        command = [
-            *self._java(),
-            *("-cp", f"{self.root}/lib/*{os.pathsep}{self.root}/plugins/*", install.RELEASE.main_class),
-            *(self._home_option, f"--config-dir={self.root / 'conf'}"),
-        ]
+        write_config(self.root / "conf", self.settings, *self._ports)
+        if not self.password():
+            self._set_password()
+
+    @contextmanager
+    def stopped(self) -> Iterator[None]:
+        """Keep the server stopped, and start it at the end. After a failure, only if it was running."""
+        with self.lock:
+            was_running = self.running()
+            self.stop()
+            try:
+                yield
+            except BaseException:
+                if was_running:
+                    with suppress(PersError, OSError):  # The first failure is the one to tell of.
+                        self.start()
+                raise
+            self.start()
+
+    @contextmanager
+    def staging(self, keep_logins: bool) -> Iterator["LocalServer"]:
+        """A server with no graph, this one's password and other ports, whose store can then be swapped in.
+
+        This one must be stopped, with `lock` held.
+        """
+        try:
+            self.prepare()
+            own = {"bolt_port": free_port(), "http_port": free_port(), "neo4j_password": SecretStr(self.password())}
+            staged = self._staged(own)
+            staged.make_home()
+            if keep_logins:
+                self.store.copy_logins_to(staged.store)
+                staged._write_password(self.password())
+            staged.prepare()
+            yield staged
+        finally:
+            self._clear_remains()
+
+    def _staged(self, changes: dict[str, object]) -> "LocalServer":
+        return LocalServer(self.settings.model_copy(update=changes | {"home": self.store.staging.resolve()}))
+
+    def _clear_remains(self) -> None:
+        java.kill(self.programs.admin_mark)
+        if self.store.staging.exists():
+            self._staged({}).kill()
+            self.store.remove_staged()
+
+    def _launch(self) -> Running:
+        bolt_port, http_port = self._ports
+        _require_free(bolt_port, "PERS_BOLT_PORT")
+        _require_free(http_port, "PERS_HTTP_PORT")
+        self.prepare()
         if self.log.exists():
             self.log.replace(self.log.with_suffix(".log.1"))
-        with self.log.open("wb") as log:
-            # Its own session: Ctrl-C on the command that started it must not stop it.
-            output = [(os.POSIX_SPAWN_DUP2, log.fileno(), stream) for stream in (1, 2)]
-            no_input = (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0)
-            pid = os.posix_spawn(
-                command[0], command, self._environment(), file_actions=[no_input, *output], setsid=True
-            )
-        state = Running(pid, bolt_port, http_port)
+        state = Running(self.programs.spawn_server(self.log), bolt_port, http_port)
         self._state.write_bytes(msgspec.json.encode(state))
         return state
 
     def _wait(self, state: Running) -> None:
         deadline = time.monotonic() + START_SECONDS
         while not _listens(state.http_port):  # HTTP opens last.
-            time.sleep(0.1)
+            time.sleep(java.POLL_SECONDS)
             if not self.running() or time.monotonic() > deadline:
-                lines = [line for line in self.log.read_text(errors="replace").splitlines() if line[:1] != "\t"]
-                raise Unavailable(f"Neo4j did not start. The end of {self.log}:\n" + "\n".join(lines[-8:]))
+                raise DidNotStart(
+                    f"Neo4j did not start. The end of {self.log}:\n{java.last_words(self.log.read_bytes())}"
+                )
 
-    def _configure(self, bolt_port: int, http_port: int) -> None:
-        options: dict[str, str | int | Path] = {
-            "server.default_listen_address": HOST,
-            "server.default_advertised_address": HOST,
-            "server.bolt.enabled": "true",
-            "server.bolt.listen_address": f":{bolt_port}",
-            "server.bolt.advertised_address": f":{bolt_port}",
-            "server.http.enabled": "true",
-            "server.http.listen_address": f":{http_port}",
-            "server.http.advertised_address": f":{http_port}",
-            "server.logs.config": install.RUNTIME / "logs.xml",
-            "server.logs.user.config": install.RUNTIME / "logs.xml",
-            "server.memory.pagecache.size": f"{int(psutil.virtual_memory().total * PAGE_CACHE_SHARE) >> 20}m",
-            "db.shutdown_transaction_end_timeout": "1s",
-            "internal.dbms.bolt.netty_server_shutdown_quiet_period": 0,
-            "db.checkpoint.interval.time": "3m",  # A build logs 600 MB a minute, which only a checkpoint frees.
-            "db.tx_log.preallocate": "false",
-            "db.tx_log.rotation.retention_policy": "keep_none",
-            "dbms.security.procedures.unrestricted": "gds.*",
-            "dbms.usage_report.enabled": "false",
-            "client.allow_telemetry": "false",
-        }
-        text = "".join(f"{name}={value}\n" for name, value in options.items())
-        (self.root / "conf" / "neo4j.conf").write_text(f"# PERS writes this file at each start.\n{text}")
-
-    def _set_first_password(self) -> None:
+    def _set_password(self) -> None:
         given = self.settings.neo4j_password
         password = given.get_secret_value() if given else secrets.token_hex(16)
         if len(password) < SHORTEST_PASSWORD:
             raise BadInput(f"NEO4J_PASSWORD needs at least {SHORTEST_PASSWORD} characters. Lengthen it, or unset it.")
-        self.admin("dbms", "set-initial-password", "--", password)
+        if self.store.exists():
+            self.progress.note(
+                f"{self.password_file} is lost, so Neo4j's logins are reset and a new password is put there. "
+                "Restart `pers serve` if it runs."
+            )
+        self.store.remove_logins()
+        self.programs.admin("dbms", "set-initial-password", "--", password)
+        self._write_password(password)
+
+    def _write_password(self, password: str) -> None:
+        self.password_file.unlink(missing_ok=True)
         self.password_file.touch(mode=0o600)
         self.password_file.write_text(f"{password}\n", encoding="utf-8")

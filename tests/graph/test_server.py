@@ -25,6 +25,7 @@ def test_the_server_is_private_and_serves_browser_and_gds(scratch_home, graph):
     versions.require_gds(graph)
 
 
+@pytest.mark.slow
 def test_the_first_password_may_be_given_and_a_server_without_gds_is_named(make_home, monkeypatch):
     password = '-a "tricky" \\ pass#word'
     with make_home() as home:
