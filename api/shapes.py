@@ -1,21 +1,29 @@
 """The shape of each request. These structs both parse it and describe it in the OpenAPI document."""
 
-import datetime as dt
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from pers_graph.limits import LONGEST_ID, LONGEST_NAME, LONGEST_POSTED_TEXT, MOST_CATEGORIES, RANGES
 from pers_graph.recommend.options import DEFAULT_FOUND, LARGEST_GROUP, Latitude, ListOptions, Longitude
 from pers_graph.recommend.recommender import USERS_A_BATCH
-from pers_graph.service.edits import LONGEST_ID, LONGEST_TEXT
 
 LARGEST_BODY = 1 << 20
 MOST_TEXTS = 1000
 MOST_USERS_FOUND = 100
 
-Name = Annotated[str, Meta(min_length=1, max_length=LONGEST_ID)]
-Text = Annotated[str, Meta(max_length=LONGEST_TEXT)]
-OwnId = Annotated[Name, Meta(description="Made from the content unless given.")]
+Id = Annotated[str, Meta(min_length=1, max_length=LONGEST_ID)]
+Name = Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME)]
+Text = Annotated[str, Meta(max_length=LONGEST_POSTED_TEXT)]
+OwnId = Annotated[Id, Meta(description="Made from the content unless given.")]
+Stars = Annotated[float, Meta(ge=RANGES["stars"][0], le=RANGES["stars"][1])]
+Day = Annotated[
+    str,
+    Meta(
+        description="A day or a timestamp, from 1900 to tomorrow. Today unless given.",
+        extra_json_schema={"anyOf": [{"format": "date"}, {"format": "date-time"}]},
+    ),
+]
 
 
 class Shape(Struct, forbid_unknown_fields=True):
@@ -45,11 +53,11 @@ class Texts(Shape):
 
 
 class NewReview(Shape, kw_only=True):
-    user_id: Annotated[Name, Meta(description="An unknown user is created. Leave it out for no author.")] | None = None
-    place_id: Name
+    user_id: Annotated[Id, Meta(description="An unknown user is created. Leave it out for no author.")] | None = None
+    place_id: Id
     text: Annotated[Text, Meta(description="A review needs text, stars or both.")] = ""
-    stars: Annotated[float, Meta(ge=1, le=5)] | None = None
-    date: Annotated[dt.date, Meta(description="Today unless given.")] | None = None
+    stars: Stars | None = None
+    date: Day | None = None
     review_id: OwnId | None = None
 
 
@@ -61,7 +69,7 @@ class NewPlace(Shape):
     state: Name | None = None
     lat: Latitude | None = None
     lon: Longitude | None = None
-    categories: Annotated[tuple[Name, ...], Meta(max_length=100)] = ()
+    categories: Annotated[tuple[Name, ...], Meta(max_length=MOST_CATEGORIES)] = ()
 
 
 class PlaceChange(Shape):

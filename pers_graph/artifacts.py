@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 
 from pers_graph.config import Section
-from pers_graph.errors import Unavailable
+from pers_graph.errors import NeedsBuild
 
 T = TypeVar("T")
 
@@ -60,7 +60,7 @@ def load(model_type: type[T], folder: Path, root: str = "model") -> T:
         plain = msgspec.json.decode((folder / f"{root}.json").read_bytes(), type=dict[str, msgspec.Raw])
         model: T = read(model_type, root)
     except (OSError, ValueError, KeyError, EOFError, msgspec.DecodeError) as error:
-        raise Unavailable(f"The model in {folder} cannot be read ({error}). Run `pers build` again.") from error
+        raise NeedsBuild(f"The model in {folder} cannot be read ({error}). Run `pers build` again.") from error
     return model
 
 

@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from pers_graph import results
+from pers_graph.edits import erasures, places, reviews
+from pers_graph.edits.editor import Editor
 from pers_graph.errors import BadInput
 from pers_graph.graph import schema
 from pers_graph.graph.connection import Graph
@@ -22,7 +24,6 @@ from pers_graph.recommend.options import DEFAULT_FOUND, ListKeywords, ListOption
 from pers_graph.recommend.recommender import Recommender
 from pers_graph.recommend.search import search_places
 from pers_graph.recommend.verdicts import judge
-from pers_graph.service.edits import Edits
 from pers_graph.settings import Settings, read_settings
 
 if TYPE_CHECKING:
@@ -88,18 +89,25 @@ class Pers:
         """As `pers load`. The kind "csv" also takes a polars or pandas frame in place of a path."""
         from pers_graph import loading
 
-        source, batches = loading.read_source(kind, path, source, **loader_options)
+        name, batches = loading.read_source(kind, path, source, **loader_options)
         if dry_run:
-            return loading.preview(source, batches, rejects=rejects)
+            return loading.preview(name, batches, rejects=rejects)
         return loading.load(
-            self.graph, source, batches, prefix=prefix, attach=attach, rejects=rejects, progress=self._progress()
+            self.graph,
+            name,
+            batches,
+            prefix=prefix,
+            attach=attach,
+            rejects=rejects,
+            named_after=path if source is None and name != kind else None,
+            progress=self._progress(),
         )
 
-    def unload(self, source: str) -> dict[str, int]:
-        """Remove what loads of `source` added, and return how many of each kind went."""
+    def unload(self, source: str, *, with_attached: bool = False) -> dict[str, int]:
+        """As `pers unload`. Returns how many of each kind went."""
         from pers_graph import loading
 
-        return loading.unload(self.graph, source, progress=self._progress())
+        return loading.unload(self.graph, source, with_attached=with_attached, progress=self._progress())
 
     def build(
         self,
@@ -214,19 +222,19 @@ class Pers:
         text: str = "",
         *,
         stars: float | None = None,
-        date: dt.date | None = None,
+        date: dt.date | str | None = None,
         review_id: str | None = None,
     ) -> results.Stored:
-        """An unknown user is created. The date is today unless given."""
-        return self._editor().add_review(user_id, place_id, text, stars=stars, date=date, review_id=review_id)
+        """An unknown user is created. `date` is a day or a timestamp, also as ISO text; it is today unless given."""
+        return reviews.add_review(self._editor(), user_id, place_id, text, stars=stars, date=date, review_id=review_id)
 
     def delete_review(self, review_id: str) -> None:
         """Loading its dump again does not bring it back."""
-        self._editor().delete_review(review_id)
+        erasures.erase(self._editor(), "review", review_id)
 
     def delete_user(self, user_id: str) -> None:
         """With all that they wrote. Loading their dump again does not bring them back."""
-        self._editor().delete_user(user_id)
+        erasures.erase(self._editor(), "user", user_id)
 
     def add_place(
         self,
@@ -241,17 +249,25 @@ class Pers:
         categories: Sequence[str] = (),
     ) -> results.Stored:
         """It can be found and reviewed at once, and is recommended from the next build."""
-        return self._editor().add_place(
-            name, place_id=place_id, address=address, city=city, state=state, lat=lat, lon=lon, categories=categories
+        return places.add_place(
+            self._editor(),
+            name,
+            place_id=place_id,
+            address=address,
+            city=city,
+            state=state,
+            lat=lat,
+            lon=lon,
+            categories=categories,
         )
 
     def set_open(self, place_id: str, is_open: bool) -> None:
         """A closed place leaves every list at once. One that was closed at the last build returns with the next."""
-        self._editor().set_open(place_id, is_open)
+        places.edit_place(self._editor(), place_id, {"open": is_open})
 
     def set_interest(self, user_id: str, place_id: str, interested: bool) -> None:
         """A place in which the user is not interested stays out of their lists."""
-        self._editor().set_interest(user_id, place_id, interested)
+        reviews.set_interest(self._editor(), user_id, place_id, interested)
 
     # The local Neo4j
 
@@ -312,5 +328,5 @@ class Pers:
     def _lookups(self) -> Lookups:
         return Lookups(self.graph, self.models)
 
-    def _editor(self) -> Edits:
-        return Edits(self.settings, self.graph, self.models)
+    def _editor(self) -> Editor:
+        return Editor(self.graph, self.models)

@@ -21,5 +21,9 @@ class Unavailable(PersError):
     """Neo4j, a download or a build is missing for now."""
 
 
+class NeedsBuild(Unavailable):
+    """A build's model files are missing, damaged or of another release. `pers build` makes them again."""
+
+
 def unknown(kind: str, node_id: str) -> NotFound:
     return NotFound(f"There is no {kind} with the id {node_id!r}. Ids are case-sensitive, as the source wrote them.")

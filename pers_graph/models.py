@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from pers_graph import artifacts
 from pers_graph.aspects.priors import CorpusPriors
 from pers_graph.downloads import file_digest
-from pers_graph.errors import Unavailable
+from pers_graph.errors import NeedsBuild, Unavailable
 from pers_graph.explain.reasons import Explainer
 from pers_graph.graph.builds import BuildRecord, Superseded, read_pointer, read_record
 from pers_graph.graph.connection import Runner
@@ -54,7 +54,7 @@ class BuildModels:
                 problem = "is damaged or belongs to another build. Run `pers build`"
             else:
                 continue
-            raise Unavailable(f"The model file {path} {problem} to make it again.")
+            raise NeedsBuild(f"The model file {path} {problem} to make it again.")
         return self.folder / name
 
     @cached_property

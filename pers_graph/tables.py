@@ -21,6 +21,7 @@ class Table(StrEnum):
 # Some sites ask separately what a guest liked and disliked. Each answer is one line of the text, after its mark.
 LIKED, DISLIKED = "Liked: ", "Disliked: "
 
+QUOTED_VALUE = r"(?s) '.*'"  # in a row's problem
 Columns = dict[str, pl.DataType | type[pl.DataType]]
 
 SCHEMAS: dict[Table, Columns] = {
@@ -63,7 +64,8 @@ class Batch:
 
     `rows` has any of the table's columns, and may have more: `line`, where the row stands in `file`; `file`, if the
     rows come from several; and `problem`, why the row must be rejected. `skipped` counts rows that were left out on
-    purpose, by reason. `note` is for the user.
+    purpose, by reason, and `missing` rows that lost a field, by words such as "a date: it is relative". `note` is
+    for the user. A problem may show a value in single quotes, which is printed but kept out of the rejects file.
     """
 
     table: Table
@@ -71,6 +73,7 @@ class Batch:
     file: str = ""
     skipped: Mapping[str, int] = field(default_factory=dict)
     note: str = ""
+    missing: Mapping[str, int] = field(default_factory=dict)
 
 
 class Chunks(Protocol):

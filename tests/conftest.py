@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from pers_graph import Pers
-from pers_graph.graph import schema
+from pers_graph.graph import erasure_journal, schema
 from pers_graph.graph.reach import connect, reach
 from pers_graph.graph.server import LocalServer, free_port
 from pers_graph.loaders.town import write_town
@@ -75,6 +75,7 @@ def graph(scratch_home):
     """An empty, claimed graph on the scratch server."""
     with reach(scratch_home.settings) as graph:
         graph.query("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS")
+        (graph.home / erasure_journal.NAME).unlink(missing_ok=True)
         schema.claim(graph)
         yield graph
 

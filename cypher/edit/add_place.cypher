@@ -3,8 +3,7 @@ CALL (stored) {
   WITH stored WHERE stored IS NULL
   CREATE (place:Place {id: $id, source: $source, open: true})
   SET place += $facts
-  FOREACH (name IN place.categories |
-    MERGE (category:Category {name: name})
-    CREATE (place)-[:IN_CATEGORY]->(category))
+  WITH place
+  // include edit/link_categories
 }
 RETURN stored IS NULL, all(key IN keys($facts) WHERE coalesce(stored[key] = $facts[key], $facts[key] IS NULL))

@@ -4,4 +4,4 @@ CREATE (review:Review {id: row.id, source: $source, stars: row.stars, date: date
 FOREACH (author IN CASE WHEN user IS NULL THEN [] ELSE [user] END | CREATE (author)-[:WROTE]->(review))
 WITH count(*) AS taken, collect(DISTINCT user) AS authors
 // include load/drop_lists
-RETURN taken
+RETURN taken, 0 AS changed

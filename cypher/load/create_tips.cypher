@@ -3,4 +3,4 @@ CREATE (tip:Tip {id: row.id, source: $source, date: date(row.date), text: row.te
 FOREACH (author IN CASE WHEN user IS NULL THEN [] ELSE [user] END | CREATE (author)-[:WROTE]->(tip))
 WITH count(*) AS taken, collect(DISTINCT user) AS authors
 // include load/drop_lists
-RETURN taken
+RETURN taken, 0 AS changed

@@ -1,3 +1,3 @@
 UNWIND $rows AS row
 CREATE (:User {id: row.id, name: row.name, source: $source})
-RETURN count(*)
+RETURN count(*) AS taken, 0 AS changed

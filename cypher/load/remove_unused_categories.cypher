@@ -1,2 +1,2 @@
-MATCH (category:Category) WHERE NOT EXISTS { (category)<-[:IN_CATEGORY]-() }
-DETACH DELETE category
+MATCH (category:Category {derived: true}) WHERE NOT EXISTS { (category)--() }
+DELETE category

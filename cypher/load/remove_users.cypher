@@ -1,9 +1,10 @@
 MATCH (user:User) WHERE elementId(user) IN $nodes AND user.source = $source
 WITH user, COLLECT { MATCH (user)-[:WROTE]->(written) RETURN min(written.source) }[0] AS heir
 CALL (user, heir) {
-  // A user who wrote in another source passes to it.
+  // A user who wrote in another source passes to it. A write gives no name, so it keeps none.
   WITH user, heir WHERE heir IS NOT NULL
-  SET user.source = heir
+  SET user.source = heir, user.former_sources = coalesce(user.former_sources, []) + $source,
+      user.name = CASE WHEN heir <> 'api' THEN user.name END
   FOREACH (edge IN [(user)-[friendship:FRIEND_OF]-() | friendship] | DELETE edge)
 }
 WITH user WHERE heir IS NULL

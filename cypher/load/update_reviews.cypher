@@ -28,4 +28,4 @@ CALL (changes) {
   CREATE (review)-[:REVIEWS]->(place)
   FOREACH (author IN CASE WHEN user IS NULL THEN [] ELSE [user] END | CREATE (author)-[:WROTE]->(review))
 }
-RETURN taken
+RETURN taken, size(changes) AS changed

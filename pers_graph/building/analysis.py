@@ -31,7 +31,7 @@ def analyse(runner: Runner, opinions: Opinions, read: Read, reader_id: str) -> O
     if unread.is_empty():
         return opinions
     analysis = _analysed(unread, read_texts(runner, unread), read)
-    write_analysis(runner, unread, analysis, reader_id)
+    write_analysis(runner, unread, analysis, reader_id, locked=True)
     return Opinions(opinions.reviews, pl.concat([opinions.analysis, analysis]))
 
 

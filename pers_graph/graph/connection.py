@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from typing import Any, Protocol, Self, TypeVar
 
 import neo4j
@@ -15,7 +16,7 @@ from neo4j import exceptions
 from pers_graph.errors import BadInput
 from pers_graph.graph import deadlines, failures
 from pers_graph.graph.values import Record
-from pers_graph.settings import QUERY_SECONDS, Settings
+from pers_graph.settings import QUERY_SECONDS, Settings, read_settings
 
 T = TypeVar("T")
 DEADLOCK_RETRIES = 10
@@ -81,6 +82,11 @@ class Graph:
         except (exceptions.ConfigurationError, ValueError) as error:
             raise BadInput("NEO4J_URI must look like bolt://host:7687, with no user or password in it.") from error
         deadlines.limit_waits(self._driver, query_seconds)
+
+    @property
+    def home(self) -> Path:
+        """Where loads into this graph keep their files."""
+        return (self.local or read_settings()).home
 
     def __enter__(self) -> Self:
         return self

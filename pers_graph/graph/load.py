@@ -1,28 +1,45 @@
 """Writes a load over Bolt. Each transaction leaves a sound graph, so running a killed load again finishes it."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from typing import Any, Literal
+from typing import Any, TypeVar
 
 import polars as pl
 
 from pers_graph.bulk import in_background
 from pers_graph.errors import Conflict
-from pers_graph.graph import schema
-from pers_graph.graph.connection import Graph, Transaction
-from pers_graph.graph.erased import erased_key
+from pers_graph.graph import builds, schema
+from pers_graph.graph.connection import Graph, Runner
+from pers_graph.graph.erased import Erased, Kind, read_digests
 from pers_graph.graph.failures import Duplicate
+from pers_graph.graph.history import add_to_history
 from pers_graph.progress import Progress
 from pers_graph.tables import Chunks, Table, Tables
 
 TRANSACTION_ROWS = 10_000
 MANY_REVIEWS = 100_000
-ERASED = "erased on request, or by an erased user"
+WRITING_ORDER = (Table.places, Table.users, Table.reviews, Table.tips, Table.friendships)
+ERASABLE_COLUMNS: dict[Table, dict[str, Kind]] = {
+    Table.users: {"id": "user"},
+    Table.friendships: {"user_id": "user", "friend_id": "user"},
+    Table.reviews: {"id": "review", "user_id": "user"},
+    Table.tips: {"user_id": "user"},
+}
 
-Statements = dict[str, list[dict[str, Any]]]  # The rows for each query.
+T = TypeVar("T")
+Rows = list[dict[str, Any]]
+
+
+@dataclass
+class Outcome:
+    """What became of a table's rows."""
+
+    taken: int = 0
+    new: int = 0
+    changed: int = 0
 
 
 def _evenly(chunks: Chunks) -> Iterator[pl.DataFrame]:
@@ -37,15 +54,15 @@ def _evenly(chunks: Chunks) -> Iterator[pl.DataFrame]:
         yield held
 
 
-def write_in_turn(graph: Graph, query: str, **parameters: Any) -> int:
-    """Run a query that returns a count, under the lock that the API's writes take, so that none runs into it."""
+def in_turn(graph: Graph, work: Callable[[Runner], T]) -> T:
+    """Run a transaction under the lock that the API's writes take, so that none runs into it."""
 
-    def work(transaction: Transaction) -> int:
-        transaction.write("edit/lock")
-        return int(transaction.write(query, **parameters)[0][0])
+    def locked(transaction: Runner) -> T:
+        builds.lock(transaction)
+        return work(transaction)
 
     try:
-        return graph.transaction(work)
+        return graph.transaction(locked)
     except Duplicate as error:
         raise Conflict(f"Something else took one of this load's ids meanwhile. Run it again. {error}") from error
 
@@ -56,75 +73,91 @@ def stored_users(graph: Graph, source: str) -> Iterator[pl.Series]:
         yield pl.Series(ids, dtype=pl.String)
 
 
-def _stored(graph: Graph, table: Table, rows: pl.DataFrame) -> pl.DataFrame:
-    (found,) = graph.read(f"load/find_{table}", ids=rows["id"].to_list())
-    return pl.DataFrame(found.data(), schema={"id": pl.String, "source": pl.String})
+def stored_owners(graph: Graph, table: Table, ids: list[str]) -> dict[str, str]:
+    """The source of each id that is stored. It is blank for a node that PERS did not make."""
+    ((found, sources),) = graph.read(f"load/find_{table}", ids=ids)
+    return dict(zip(found, sources, strict=True))
 
 
-def _records(rows: pl.DataFrame) -> list[dict[str, Any]]:
+def _records(rows: pl.DataFrame) -> Rows:
     return rows.drop("file", "line", strict=False).with_columns(pl.col(pl.Date).cast(pl.String)).to_dicts()
 
 
-class BoltWriter:
-    def __init__(self, graph: Graph, source: str) -> None:
-        self._graph, self._source = graph, source
-        self._erased: set[str] = set()
-        self._all_new: set[Table] = set()
-        self._skipped: Counter[tuple[Table, str]] = Counter()
+def _count(runner: Runner, kind: str) -> int:
+    return int(runner.read("load/counts")[0][kind])
 
-    def foreign_ids(self, table: Table, chunks: Chunks) -> Iterator[pl.DataFrame]:
-        """The ids in `chunks` that another source has in the graph, with that source."""
+
+class BoltWriter:
+    def __init__(self, graph: Graph, source: str, known_digests: set[str]) -> None:
+        """The tables that it is given must be free of the erasures that left `known_digests`."""
+        self._graph, self._source = graph, source
+        self._known_digests = known_digests
+        self._erasures, self._erased_meanwhile = 0, Erased(set(), {})
+        self._all_new: set[Table] = set()
+
+    def foreign_ids(self, table: Table, chunks: Chunks) -> Iterator[tuple[str, str]]:
+        """The ids in `chunks` that another source has in the graph, each with that source."""
         stored = 0
-        for rows in _evenly(chunks) if self._count(table) else ():
-            found = _stored(self._graph, table, rows)
-            stored += found.height
-            if (foreign := found.filter(pl.col("source") != self._source)).height:
-                yield foreign
+        for rows in _evenly(chunks) if _count(self._graph, table) else ():
+            owners = stored_owners(self._graph, table, rows["id"].to_list())
+            stored += len(owners)
+            yield from ((node_id, owner) for node_id, owner in owners.items() if owner != self._source)
         if not stored:  # Writing need not look them up again.
             self._all_new.add(table)
 
-    def write(self, tables: Tables, progress: Progress) -> Counter[tuple[Table, str]]:
-        """Returns how many rows of each table were left out, and why."""
-        for table in (Table.places, Table.users, Table.reviews, Table.tips, Table.friendships):
+    def write(self, tables: Tables, progress: Progress) -> dict[Table, Outcome]:
+        outcomes = {table: Outcome() for table in WRITING_ORDER}
+        for table, outcome in outcomes.items():
             chunks: Chunks = getattr(tables, table)
             if not len(chunks):
                 continue
-            first_big = table is Table.reviews and len(chunks) >= MANY_REVIEWS and not self._count(table)
+            first_big = table is Table.reviews and len(chunks) >= MANY_REVIEWS and not _count(self._graph, table)
             unindexed = schema.without_date_index(self._graph) if first_big else nullcontext()
             # Only one thread writes, so a load never deadlocks with itself.
             with progress.stage(f"Writing {table}", len(chunks)) as advance, unindexed, in_background() as start:
                 for rows in _evenly(chunks):
-                    start(partial(self._run, table, rows.height, self._statements(table, rows)))
+                    start(partial(self._run, table, self._statements(table, rows), outcome))
                     advance(rows.height)
-        return +self._skipped
+        return outcomes
 
-    def _count(self, kind: str) -> int:
-        return int(self._graph.read("load/counts")[0][kind])
-
-    def _statements(self, table: Table, rows: pl.DataFrame) -> Statements:
+    def _statements(self, table: Table, rows: pl.DataFrame) -> dict[str, Rows]:
+        """The rows for each query."""
         if table in (Table.places, Table.friendships):
             return {f"load/merge_{table}": _records(rows)}
-        # In this order, what is erased meanwhile cannot come back: it is either known as erased, or only matched.
-        stored = [] if table in self._all_new else _stored(self._graph, table, rows)["id"].to_list()
-        rows, is_stored = rows.sort("id"), pl.col("id").is_in(stored)  # An index takes sorted keys faster.
-        if table is not Table.tips:
-            rows = self._without_erased(rows, "user" if table is Table.users else "review")
+        stored = {} if table in self._all_new else stored_owners(self._graph, table, rows["id"].to_list())
+        rows, is_stored = rows.sort("id"), pl.col("id").is_in(list(stored))  # An index takes sorted keys faster.
         return {
             f"load/create_{table}": _records(rows.filter(~is_stored)),
             f"load/update_{table}": _records(rows.filter(is_stored)),
         }
 
-    def _without_erased(self, rows: pl.DataFrame, kind: Literal["user", "review"]) -> pl.DataFrame:
-        if self._count("erased") != len(self._erased):
-            self._erased = {record[0] for record in self._graph.stream("load/erased_keys")}
-        if not self._erased:
-            return rows
-        return rows.filter(pl.Series([erased_key(kind, node_id) not in self._erased for node_id in rows["id"]]))
-
-    def _run(self, table: Table, count: int, statements: Statements) -> None:
-        """Each statement returns how many rows it took. It passes over those whose user is gone."""
+    def _run(self, table: Table, statements: dict[str, Rows], total: Outcome) -> None:
         for query, rows in statements.items():
-            count -= write_in_turn(self._graph, query, rows=rows, source=self._source) if rows else 0
+            if rows:
+                outcome = in_turn(self._graph, partial(self._write, table, query, rows))
+                total.taken += outcome.taken
+                total.new += outcome.new
+                total.changed += outcome.changed
             rows.clear()  # The driver's reference cycles would hold them until Python's next full collection.
-        reason = "a user is erased, or both are another source's" if table is Table.friendships else ERASED
-        self._skipped[table, reason] += count
+
+    def _write(self, table: Table, query: str, rows: Rows, transaction: Runner) -> Outcome:
+        before = _count(transaction, table)
+        rows = self._not_erased_meanwhile(transaction, table, rows)
+        ((taken, changed),) = transaction.write(query, rows=rows, source=self._source)
+        new = _count(transaction, table) - before
+        if table is Table.reviews:
+            add_to_history(transaction, turnover=new + changed)
+        return Outcome(taken, new, changed)
+
+    def _not_erased_meanwhile(self, transaction: Runner, table: Table, rows: Rows) -> Rows:
+        if (erasures := _count(transaction, "erased")) != self._erasures:
+            self._erasures, self._erased_meanwhile = (
+                erasures,
+                Erased(read_digests(transaction) - self._known_digests, {}),
+            )
+        if not self._erased_meanwhile.digests:
+            return rows
+        is_erased, columns = self._erased_meanwhile.under_this_id, ERASABLE_COLUMNS.get(table, {})
+        return [
+            row for row in rows if not any(row[name] and is_erased(kind, row[name]) for name, kind in columns.items())
+        ]

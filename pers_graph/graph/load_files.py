@@ -20,6 +20,7 @@ HEADERS = {
     "stars": "stars:double",
     "date": "date:date",
     "open": "open:boolean",
+    "derived": "derived:boolean",
     "price": "price:long",
     "checkins": "checkins:long",
     "format": "format:long",
@@ -41,7 +42,7 @@ class ImportFiles:
         self._nodes("PERS", pl.DataFrame({"name": "PERS", "format": FORMAT}))
         names = (rows["categories"].explode().drop_nulls().unique() for rows in tables.places)
         categories = Numbering(pl.concat([pl.Series(dtype=pl.String), *names]).unique().sort(), self._next_node)
-        self._nodes("Category", categories.ids.to_frame("name"))
+        self._nodes("Category", categories.ids.to_frame("name").with_columns(derived=True))
 
         places = self._numbering(tables.places)
         for rows in self._counted(tables.places):

@@ -99,8 +99,13 @@ def read_texts(runner: Runner, reviews: pl.DataFrame) -> list[str]:
     return texts
 
 
-def write_analysis(runner: Runner, reviews: pl.DataFrame, analysis: pl.DataFrame, reader: str) -> None:
-    """Both tables are in order of `row`. A text that mentions nothing gets empty lists, so it is not read again."""
+def write_analysis(
+    runner: Runner, reviews: pl.DataFrame, analysis: pl.DataFrame, reader: str, *, locked: bool = False
+) -> None:
+    """Both tables are in order of `row`. A text that mentions nothing gets empty lists, so it is not read again.
+
+    `locked` says that the write lock has been held since the texts were read, so none of them can have changed.
+    """
     aspects, polarities, mentions, quotable = (
         analysis[name].to_list() for name in ("aspect", "polarity", "mentions", "quotable")
     )
@@ -110,4 +115,4 @@ def write_analysis(runner: Runner, reviews: pl.DataFrame, analysis: pl.DataFrame
         (review, is_tip, aspects[a:b], polarities[a:b], mentions[a:b], spans[2 * a : 2 * b], quotable[a:b])
         for review, is_tip, a, b in zip(reviews["review"], reviews["is_tip"], [0, *ends], ends, strict=False)
     ]
-    runner.write("build/write_analysis", rows=rows, reader=reader)
+    runner.write("build/write_analysis", rows=rows, reader=reader, locked=locked)

@@ -1,41 +1,69 @@
 """Removes one source from the graph, in small transactions, so that running a killed unload again finishes it."""
 
 from collections import Counter
+from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 
 from pers_graph.errors import Conflict, NotFound
-from pers_graph.graph.connection import Graph
-from pers_graph.graph.load import write_in_turn
+from pers_graph.graph.connection import Graph, Runner
+from pers_graph.graph.history import API_SOURCE, add_to_history
+from pers_graph.graph.load import in_turn
+from pers_graph.graph.values import Record
 from pers_graph.progress import Progress
 
 NODES_A_TRANSACTION = {"reviews": 10_000, "tips": 10_000, "places": 200, "users": 2000}
+LABELS = {"reviews": "Review", "tips": "Tip", "places": "Place", "users": "User"}
+TEXTS = ("reviews", "tips")
 
 
-def remove_source(graph: Graph, source: str, progress: Progress) -> dict[str, int]:
+def remove_source(graph: Graph, source: str, with_attached: bool, progress: Progress) -> dict[str, int]:
     held: dict[str, Counter[str]] = {}
     for name, kind, count in graph.read("load/sources"):
         held.setdefault(name, Counter())[kind] = count
     if source not in held:
         raise NotFound(f"The graph holds no source named {source!r}. It holds: {', '.join(sorted(held)) or 'none'}.")
-    _refuse_if_attached(graph, source)
+    if not with_attached:
+        _refuse_if_attached(graph, source)
+    in_turn(graph, partial(add_to_history, unloads=1))
     removed = dict.fromkeys(NODES_A_TRANSACTION, 0)
-    for kind, size in NODES_A_TRANSACTION.items():
+    for other, _ in graph.read("load/attached", source=source) if with_attached else ():
+        for kind in TEXTS:
+            nodes = graph.stream("load/attached_nodes", source=source, other=other, label=LABELS[kind])
+            removed[kind] += sum(_remove(graph, kind, other, nodes))
+    for kind in NODES_A_TRANSACTION:
         with progress.stage(f"Removing {kind}", held[source][kind]) as advance:
-            records = graph.stream("load/source_nodes", source=source, label=kind[:-1].title())
-            while nodes := [record[0] for record in islice(records, size)]:
-                query = "load/remove_texts" if kind in ("reviews", "tips") else f"load/remove_{kind}"
-                removed[kind] += write_in_turn(graph, query, nodes=nodes, source=source)
-                advance(len(nodes))
-        if kind == "places":  # A review may have come through the API meanwhile.
-            _refuse_if_attached(graph, source)
-    graph.write("load/remove_unused_categories")
+            nodes = graph.stream("load/source_nodes", source=source, label=LABELS[kind])
+            for count in _remove(graph, kind, source, nodes):
+                removed[kind] += count
+                advance(count)
+        if kind == "places":
+            graph.write("load/remove_unused_categories")
+            _refuse_if_attached(graph, source)  # A review may have come through the API meanwhile.
     return removed
+
+
+def _remove(graph: Graph, kind: str, source: str, records: Iterator[Record]) -> Iterator[int]:
+    """Yields how many each transaction removed."""
+
+    def remove(nodes: list[str], transaction: Runner) -> int:
+        query = "load/remove_texts" if kind in TEXTS else f"load/remove_{kind}"
+        count = int(transaction.write(query, nodes=nodes, source=source)[0][0])
+        if kind == "reviews":
+            add_to_history(transaction, turnover=count)
+        return count
+
+    while nodes := [record[0] for record in islice(records, NODES_A_TRANSACTION[kind])]:
+        yield in_turn(graph, partial(remove, nodes))
 
 
 def _refuse_if_attached(graph: Graph, source: str) -> None:
     if attached := graph.read("load/attached", source=source):
-        names = " and ".join(f"{other!r} ({count:,})" for other, count in attached)
+        origins = " and ".join(
+            f"{count:,} from {'the API' if other == API_SOURCE else repr(other)}" for other, count in attached
+        )
         raise Conflict(
-            f"Reviews or tips from {names} are attached to places of {source!r}, and would lose them. "
-            f"Remove those first: pers unload {attached[0][0]}"
+            f"The places of {source!r} have reviews or tips of other origin, which would be lost: {origins}. "
+            f"To remove just those too, run: pers unload {source} --with-attached. "
+            "To update the source instead, load it again, which keeps them."
         )

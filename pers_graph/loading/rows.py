@@ -4,15 +4,13 @@ import hashlib
 
 import polars as pl
 
+from pers_graph import limits
 from pers_graph.errors import BadInput
 from pers_graph.tables import SCHEMAS, Batch, Table
 
 IDS = ("id", "user_id", "place_id", "friend_id")
-# Indexed values must fit Neo4j's keys of 8 kB, and a row the importer's buffer of 4 MB.
-LONGEST = dict.fromkeys(IDS, 256) | dict.fromkeys(("name", "city", "state", "categories"), 1000)
-LONGEST_TEXT = 200_000
-MOST_CATEGORIES = 200
-RANGES = {"stars": (1, 5), "latitude": (-90, 90), "longitude": (-180, 180), "price": (1, 4), "checkins": (0, 10**12)}
+NAMES = ("name", "city", "state", "categories")
+LONGEST = dict.fromkeys(IDS, limits.LONGEST_ID) | dict.fromkeys(NAMES, limits.LONGEST_NAME)
 REQUIRED = {
     Table.places: ("id",),
     Table.checkins: ("place_id", "checkins"),
@@ -36,10 +34,12 @@ def checked(batch: Batch) -> pl.DataFrame:
     if "name" in rows.columns:
         rows = rows.with_columns(pl.col("name").str.strip_chars())
     if batch.table is Table.places:
-        names = _one_line(pl.element())
+        given = pl.concat([rows["city"], rows["state"], rows["categories"].explode()]).drop_nulls().unique()
+        tidied = pl.Series([limits.tidy_name(name) for name in given], dtype=pl.String)
+        categories = pl.col("categories").list.eval(pl.element().replace(given, tidied))
         rows = rows.with_columns(
-            _one_line(pl.col("city", "state")).replace("", None),
-            pl.col("categories").list.eval(names.filter(names != "")).list.unique(maintain_order=True),
+            pl.col("city", "state").replace(given, tidied),
+            categories.list.drop_nulls().list.unique(maintain_order=True),
         )
     return rows.with_columns(
         problem=pl.coalesce("problem", *_problems(batch.table)), file=pl.col("file").fill_null(batch.file)
@@ -53,23 +53,24 @@ def _tidy(column: pl.Series) -> pl.Series:
     return column.set(~column.str.contains(r"\S").fill_null(True), None)
 
 
-def _one_line(text: pl.Expr) -> pl.Expr:
-    return text.str.normalize("NFC").str.replace_all(r"[\s\x00-\x1f]+", " ").str.strip_chars()
+def has_impossible_date() -> pl.Expr:
+    return ~pl.col("date").is_between(limits.FIRST_DAY, limits.last_day())
 
 
 def _problems(table: Table) -> list[pl.Expr]:
     failures = [(pl.col(name).is_null(), f"it has no {name}") for name in REQUIRED[table]]
     for name, kind in SCHEMAS[table].items():
-        column, longest = pl.col(name), LONGEST.get(name, LONGEST_TEXT)
-        if name in RANGES:
-            low, high = RANGES[name]
+        column, longest = pl.col(name), LONGEST.get(name, limits.LONGEST_TEXT)
+        if name in limits.RANGES:
+            low, high = limits.RANGES[name]
             failures.append((~column.is_between(low, high), f"{name} must be from {low} to {high}"))
         elif kind == pl.String:
-            failures.append((column.str.len_bytes() > longest, f"{name} is over the limit of {longest:,} bytes"))
+            failures.append((column.str.len_chars() > longest, f"{name} is over the limit of {longest:,} characters"))
         elif name == "categories":
-            too_long = column.list.eval(pl.element().str.len_bytes()).list.max() > longest
-            failures.append((too_long, f"a category is over the limit of {longest:,} bytes"))
-            failures.append((column.list.len() > MOST_CATEGORIES, f"it has over {MOST_CATEGORIES} categories"))
+            too_long = column.list.eval(pl.element().str.len_chars()).list.max() > longest
+            failures.append((too_long, f"a category is over the limit of {longest:,} characters"))
+            most = limits.MOST_CATEGORIES
+            failures.append((column.list.len() > most, f"it has over {most} categories"))
     if table is Table.reviews:
         says_nothing = pl.all_horizontal(pl.col("user_id", "stars", "date", "text", "sub_ratings").is_null())
         failures.append((says_nothing, "it has no author, stars, date or text"))

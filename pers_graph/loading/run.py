@@ -1,27 +1,30 @@
 """A load or an unload from start to end."""
 
+import hashlib
+import os
 import re
-import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.metadata import entry_points
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from filelock import FileLock, Timeout
-
 from pers_graph.bulk import seldom_collecting
-from pers_graph.errors import BadInput, Conflict, PersError
-from pers_graph.graph import load_offline
+from pers_graph.errors import BadInput
+from pers_graph.graph import erasing, erasure_journal, load_offline
 from pers_graph.graph.connection import Graph
+from pers_graph.graph.erased import Erased, read_digests
+from pers_graph.graph.history import API_SOURCE, Source, add_to_history, read_sources, write_sources
 from pers_graph.graph.lease import lease
-from pers_graph.graph.load import BoltWriter, stored_users
+from pers_graph.graph.load import WRITING_ORDER, BoltWriter, Outcome, stored_users
 from pers_graph.graph.unload import remove_source
+from pers_graph.loading.erased_rows import ErasedRows
+from pers_graph.loading.owners import check_owners, check_same_data
+from pers_graph.loading.scratch import scratch_folder
 from pers_graph.loading.staging import Staging
 from pers_graph.loading.summary import Summary
 from pers_graph.progress import Progress
-from pers_graph.settings import read_settings
 from pers_graph.tables import Batch, Table, Tables
 
 SOURCE_NAME = re.compile(r"\w[\w.-]{0,63}")
@@ -37,14 +40,16 @@ def load(
     prefix: str = "",
     attach: bool = False,
     rejects: Path | None = None,
+    named_after: object = None,
     progress: Progress | None = None,
 ) -> Summary:
     """Add or update what `batches` hold. Rejected rows raise no error: see the summary's `rejected`.
 
     `prefix` goes before every id. With `attach`, places and users may be another source's; with both, places may be,
-    and the other ids are prefixed. `rejects` names the file for rejected rows.
+    and the other ids are prefixed. `rejects` names the file for rejected rows. `named_after` is the path that gave
+    the source its name, if the user gave none: then the load is refused if it looks like another file of that name.
     """
-    if source == "api" or not SOURCE_NAME.fullmatch(source):
+    if source == API_SOURCE or not SOURCE_NAME.fullmatch(source):
         raise BadInput(
             f"A source cannot be named {source!r}. Use up to 64 letters, digits, dots and dashes, not 'api'."
         )
@@ -52,16 +57,27 @@ def load(
         raise BadInput("A prefix has at most 64 characters, and no spaces.")
     progress = progress or Progress()
     summary = Summary(source, rejects_file=_unused(rejects) or _rejects_file(graph, source))
-    with lease(graph, "load"), _scratch(graph) as folder, _removed_on_error(summary.rejects_file):
+    with lease(graph, "load"), scratch_folder(graph.home) as folder, _removed_on_error(summary.rejects_file):
         _rejects_file(graph, source).unlink(missing_ok=True)
         with progress.stage("Reading"):
-            tables = Staging(folder, summary, prefix, attach).stage(batches, lambda: stored_users(graph, source))
-        writer = BoltWriter(graph, source)
-        _check_owners(writer, tables, summary, attach)
+            staged = Staging(folder, summary, prefix, attach).stage(batches, lambda: stored_users(graph, source))
+        sources, digests = read_sources(graph), read_digests(graph)
+        prefixes = sources.setdefault(source, Source()).prefixes
+        last_path = prefixes.get(prefix)
+        prefixes[prefix] = (last_path or "") if named_after is None else _path_digest(named_after)
+        erased_rows = ErasedRows(graph, Erased(digests, sources), source, attach)
+        tables = erased_rows.left_out_of(staged)
+        if named_after is not None:
+            check_same_data(graph, source, tables, same_path=last_path == prefixes[prefix])
+        writer = BoltWriter(graph, source, digests)
+        check_owners(writer, tables, summary, attach)
+
+        _keep_erased(graph, erased_rows.learned - digests)
         summary.offline = load_offline.try_import(graph, source, tables, folder, progress)
-        if not summary.offline:
-            for (table, reason), rows in writer.write(tables, progress).items():
-                _not_stored(summary, table, reason, rows)
+        write_sources(graph, sources)  # Only now, since an import replaces the marker.
+        outcomes = _imported(graph, tables) if summary.offline else writer.write(tables, progress)
+        for table, outcome in outcomes.items():
+            summary.written(table, len(getattr(staged, table)), outcome)
     if not summary.rejected:
         summary.rejects_file = None
     return summary
@@ -88,10 +104,15 @@ def read_source(kind: str, path: object, source: str | None = None, **options: o
     return source, read(path, **options)
 
 
-def unload(graph: Graph, source: str, *, progress: Progress | None = None) -> dict[str, int]:
-    """Remove what loads of `source` added, and return how many of each kind went."""
+def unload(
+    graph: Graph, source: str, *, with_attached: bool = False, progress: Progress | None = None
+) -> dict[str, int]:
+    """Remove what loads of `source` added, and return how many of each kind went.
+
+    `with_attached` also removes the reviews and tips that others have attached to its places.
+    """
     with lease(graph, "unload"):
-        removed = remove_source(graph, source, progress or Progress())
+        removed = remove_source(graph, source, with_attached, progress or Progress())
         if SOURCE_NAME.fullmatch(source):
             _rejects_file(graph, source).unlink(missing_ok=True)
     return removed
@@ -114,58 +135,25 @@ def _removed_on_error(rejects: Path | None) -> Iterator[None]:
         raise
 
 
-def _home(graph: Graph) -> Path:
-    return (graph.local or read_settings()).home
-
-
 def _rejects_file(graph: Graph, source: str) -> Path:
-    return _home(graph) / "rejects" / f"{source}.jsonl"
+    return graph.home / "rejects" / f"{source}.jsonl"
 
 
-@contextmanager
-def _scratch(graph: Graph) -> Iterator[Path]:
-    """A private folder on the database's disk. What a killed load left there is cleared first."""
-    parent = _home(graph) / "loading"
-    parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    try:
-        with FileLock(parent.with_suffix(".lock"), blocking=False):
-            shutil.rmtree(parent, ignore_errors=True)
-            parent.mkdir(exist_ok=True)
-            with TemporaryDirectory(dir=parent, ignore_cleanup_errors=True) as folder:
-                yield Path(folder)
-    except Timeout:
-        raise Conflict(f"Another load is using {parent}. Wait for it to end, then try again.") from None
-    except OSError as error:
-        raise PersError(
-            f"The load stopped: {error}. It needs free space in {parent}, and its files readable."
-        ) from error
+def _path_digest(path: object) -> str:
+    """All frames, which have no path, get the same."""
+    given = path if isinstance(path, Sequence) and not isinstance(path, str) else [path]
+    paths = [os.fsencode(Path(each).expanduser().resolve()) for each in given if isinstance(each, str | os.PathLike)]
+    return hashlib.sha256(b"\0".join(paths[:1])).hexdigest()
 
 
-def _check_owners(writer: BoltWriter, tables: Tables, summary: Summary, attach: bool) -> None:
-    for table in (Table.places, Table.users, Table.reviews, Table.tips):
-        shareable, shared = table in (Table.places, Table.users), 0
-        for found in writer.foreign_ids(table, getattr(tables, table)):
-            if not (attach and shareable):
-                node_id, owner = found.row(0)
-                cures = ["pass --prefix to keep these ids apart"]
-                if shareable:
-                    cures.append(f"pass --attach if these are the same {table}")
-                if owner != "api":
-                    cures.append(f"pass --source {owner} to update that source")
-                raise Conflict(
-                    f"Some {table} have ids that source {owner!r} already uses, such as {node_id!r}. "
-                    f"Nothing was loaded. Either {', or '.join(cures)}."
-                )
-            shared += found.height
-        if shared:
-            summary.notes.append(f"{table}: {shared:,} belong to another source, and were attached to")
-            summary.counts[table].implied = max(0, summary.counts[table].implied - shared)
+def _keep_erased(graph: Graph, digests: set[str]) -> None:
+    if digests:
+        erasure = erasing.Erasure.of(digests)
+        erasing.record(graph, [erasure])
+        erasure_journal.note(graph, erasure)
 
 
-def _not_stored(summary: Summary, table: Table, reason: str, rows: int) -> None:
-    """An erased user may have had no row of their own."""
-    count = summary.counts[table]
-    own_rows = min(rows, count.stored)
-    count.stored -= own_rows
-    count.implied -= rows - own_rows
-    summary.skip(table, reason, own_rows)
+def _imported(graph: Graph, tables: Tables) -> dict[Table, Outcome]:
+    add_to_history(graph, turnover=len(tables.reviews))
+    sizes = {table: len(getattr(tables, table)) for table in WRITING_ORDER}
+    return {table: Outcome(taken=size, new=size) for table, size in sizes.items()}

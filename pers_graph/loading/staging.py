@@ -1,5 +1,6 @@
 """Reads all of a load before any of it is written, so that its order is free and a refusal changes nothing."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
@@ -9,7 +10,8 @@ import polars as pl
 from pers_graph.bulk import in_background
 from pers_graph.errors import BadInput
 from pers_graph.graph.load_numbering import Numbering
-from pers_graph.loading.rows import IDS, IdMaker, checked
+from pers_graph.limits import FIRST_DAY
+from pers_graph.loading.rows import IDS, IdMaker, checked, has_impossible_date
 from pers_graph.loading.spool import Spool
 from pers_graph.loading.summary import Summary
 from pers_graph.tables import SCHEMAS, Batch, Table, Tables
@@ -40,6 +42,7 @@ class Staging:
         summary.counts[table].read += batch.rows.height + sum(batch.skipped.values())
         for reason, count in batch.skipped.items():
             summary.skip(table, reason, count)
+        summary.counts[table].missing += Counter(batch.missing)
         if batch.note:
             summary.notes.append(batch.note)
         if batch.rows.is_empty():
@@ -49,7 +52,15 @@ class Staging:
             summary.reject(table, rows.filter(pl.col("problem").is_not_null()))
             rows = rows.filter(pl.col("problem").is_null())
         if rows.height:
-            self._keep(table, self._prefixed(table, self._ids.fill(table, rows.drop("problem"))))
+            rows = self._ids.fill(table, rows.drop("problem"))  # Before a date is dropped, which depends on the day.
+            self._keep(table, self._prefixed(table, self._without_impossible_dates(table, rows)))
+
+    def _without_impossible_dates(self, table: Table, rows: pl.DataFrame) -> pl.DataFrame:
+        """One date far ahead would make all other reviews look old."""
+        if "date" not in rows.columns or not (impossible := rows.select(has_impossible_date().sum()).item()):
+            return rows
+        self._summary.counts[table].missing[f"a date: it is in the future, or before {FIRST_DAY.year}"] += impossible
+        return rows.with_columns(date=pl.when(~has_impossible_date()).then("date"))
 
     def _finish(self, stored_users: Callable[[], Iterable[pl.Series]]) -> Tables:
         places, users = self._merge(Table.places), self._merge(Table.users)

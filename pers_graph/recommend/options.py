@@ -10,6 +10,7 @@ from typing import Annotated, Literal, TypedDict, get_args
 from msgspec import Meta, Struct, field
 
 from pers_graph.errors import BadInput
+from pers_graph.limits import check_coordinates
 
 DEFAULT_LENGTH = 10
 DEFAULT_FOUND = 20  # results of a search
@@ -34,10 +35,7 @@ def check_page(n: int, offset: int = 0) -> None:
 
 
 def check_point(lat: float | None, lon: float | None, radius_km: float | None = None) -> None:
-    if (lat is None) != (lon is None):
-        raise BadInput("Give both lat and lon, or neither.")
-    if lat is not None and lon is not None and not (abs(lat) <= 90 and abs(lon) <= 180):
-        raise BadInput("lat must be from -90 to 90, and lon from -180 to 180.")
+    check_coordinates(lat, lon)
     if radius_km is not None and not 0 < radius_km < math.inf:
         raise BadInput("radius_km must be a number above 0.")
 

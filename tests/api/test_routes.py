@@ -168,3 +168,12 @@ def test_metrics_add_up_across_workers_and_logs_hold_no_id_or_key(start_service)
 def test_a_taken_port_names_the_cure(service, own_town):
     done = own_town.pers("serve", "--port", service.url.rpartition(":")[2], check=False)
     assert done.returncode == 1 and "Choose another --port" in done.stderr
+
+
+def test_a_review_takes_a_timestamp_with_an_offset_and_no_date_far_ahead(service):
+    review = {"user_id": "dated", "place_id": "p2", "stars": 4}
+    first = service.write("POST", "/v1/reviews", **review, date="2024-05-31T23:30:00-07:00")
+    again = service.write("POST", "/v1/reviews", **review, date="2024-05-31")
+    assert (first.status_code, again.status_code, again.json()["id"]) == (201, 200, first.json()["id"])
+    refused = service.write("POST", "/v1/reviews", **review, date="9999-01-01")
+    assert refused.status_code == 422 and "date must be from 1900" in refused.json()["message"]

@@ -7,7 +7,7 @@ import pytest
 
 from pers_graph.errors import BadInput, Conflict, NotFound
 from pers_graph.graph import load_offline
-from pers_graph.graph.erased import erased_key
+from pers_graph.graph.erased import format_1_digest
 from pers_graph.graph.lease import lease
 from pers_graph.graph.load import BoltWriter
 from pers_graph.loaders.town import write_town
@@ -157,7 +157,7 @@ def test_ids_of_two_sources_meet_only_on_request(graph, snapshot):
     load(graph, "b", mine, prefix="b:")
     load(graph, "c", mine, prefix="c:", attach=True)
     assert values(graph, WRITTEN) == [("b:r1", "b:u1", "b:p1"), ("c:r1", "c:u1", "p1"), ("r1", "u1", "p1")]
-    with pytest.raises(Conflict, match="pers unload c"):
+    with pytest.raises(Conflict, match=r"1 from 'c'.*pers unload a --with-attached"):
         unload(graph, "a")
     unload(graph, "b")
     unload(graph, "c")
@@ -177,9 +177,9 @@ def test_unload_keeps_what_others_need_and_no_quote_of_its_own(graph):
         unload(graph, "b")
 
 
-def test_what_was_erased_stays_erased(graph, monkeypatch):
+def test_erasures_of_format_1_hold_for_every_source(graph, monkeypatch):
     monkeypatch.setattr(load_offline, "WORTH_A_RESTART", 0)
-    keys = [erased_key("user", "u1"), erased_key("review", "r2")]
+    keys = [format_1_digest("user", "u1"), format_1_digest("review", "r2")]
     graph.query("UNWIND $keys AS key CREATE (:Erased {key: key})", keys=keys)
     batches = [
         batch("users", {"id": "u1", "name": "Ada"}, {"id": "u2", "name": "Bram"}),

@@ -97,7 +97,7 @@ def test_bad_rows_are_rejected_with_their_line_and_the_rest_kept(write, stage):
     lines = [json.dumps(REVIEW | {"review_id": f"r{n}"} | change) for n, change in enumerate(changes)]
     staged = stage(yelp.read(write("r.json", "\n".join([*lines, "", "{oops}", "[1]", lines[3][:30]]))))
     assert staged.column("reviews", "date") == [date(2014, 7, 18)]
-    expected = {1: "stars '9'", 2: "date 'soon'", 3: "no place_id", 6: "malformed", 7: "Expected", 8: "truncated"}
+    expected = {1: "stars is not", 2: "date is not", 3: "no place_id", 6: "malformed", 7: "Expected", 8: "truncated"}
     assert [line for line, reason in staged.rejects if expected[line] in reason] == list(expected)
 
 

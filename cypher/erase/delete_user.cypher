@@ -3,8 +3,5 @@ CALL (user) {
   MATCH (user)-[:WROTE]->(review)-[:REVIEWS|TIP_FOR]->(place) WHERE review.source IS NOT NULL
   // include edit/drop_quotes
   DETACH DELETE review
-  RETURN collect(DISTINCT place.id) AS places
 }
 DETACH DELETE user
-MERGE (:Erased {key: $key})
-RETURN places

@@ -1,0 +1,1 @@
+MATCH (marker:PERS) SET marker.sources = $sources

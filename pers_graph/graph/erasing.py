@@ -1,0 +1,73 @@
+"""Erases users and reviews from the graph. The caller holds the write lock."""
+
+import secrets
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pers_graph.graph.connection import Runner
+from pers_graph.graph.erased import Content, Erased, Kind
+from pers_graph.graph.history import add_to_history, read_sources
+
+
+class Erasure(NamedTuple):
+    """All that is kept of one erasure. Its key is random, but in format 1, where it is also the only digest."""
+
+    key: str
+    digests: list[str]
+
+    @classmethod
+    def of(cls, digests: Iterable[str]) -> "Erasure":
+        return cls(secrets.token_hex(16), sorted(digests))
+
+
+class Written(NamedTuple):
+    """A review or a tip."""
+
+    id: str
+    source: str
+    is_review: bool
+    author: str | None
+    content: Content
+
+
+@dataclass(frozen=True)
+class Erasable:
+    """A user with all that they wrote, or one review."""
+
+    kind: Kind
+    id: str
+    sources: list[str]  # all that have used its id
+    texts: list[Written]
+
+    @property
+    def place_ids(self) -> list[str]:
+        return sorted({text.content.place_id for text in self.texts})
+
+
+def find_erasable(runner: Runner, kind: Kind, node_id: str) -> Erasable | None:
+    for owners, rows in runner.read(f"erase/find_{kind}", id=node_id):
+        texts = [Written(row[0], row[1], row[2], row[3], Content(*row[4])) for row in rows]
+        return Erasable(kind, node_id, sorted({*owners, *(text.source for text in texts)}), texts)
+    return None
+
+
+def erase(transaction: Runner, target: Erasable) -> Erasure:
+    erased = Erased(set(), read_sources(transaction))
+    digests = erased.digests_of(target.kind, target.sources, target.id, [text.content for text in target.texts])
+    for text in target.texts:
+        if text.is_review:  # A later dump may hold a user's review with no author.
+            digests |= erased.digests_of("review", [text.source], text.id, [text.content])
+    erasure = Erasure.of(digests)
+    delete(transaction, target)
+    record(transaction, [erasure])
+    return erasure
+
+
+def delete(transaction: Runner, target: Erasable) -> None:
+    transaction.write(f"erase/delete_{target.kind}", id=target.id)
+    add_to_history(transaction, turnover=sum(text.is_review for text in target.texts))
+
+
+def record(runner: Runner, erasures: list[Erasure]) -> None:
+    runner.write("erase/record", erasures=[erasure._asdict() for erasure in erasures])

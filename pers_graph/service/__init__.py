@@ -1,1 +1,0 @@
-"""What the command line, the HTTP API and Python callers all call."""
