@@ -14,6 +14,7 @@ from pers_graph.edits import erasures, places, reviews
 from pers_graph.edits.editor import Editor
 from pers_graph.errors import BadInput
 from pers_graph.graph import schema
+from pers_graph.graph.builds import read_record
 from pers_graph.graph.connection import Graph
 from pers_graph.graph.reach import reach
 from pers_graph.graph.server import LocalServer
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 
     from pers_graph.evaluation.report import Protocol, Report
     from pers_graph.loading import Summary
+    from pers_graph.models.config import Config, ConfigSource
 
 
 class Pers:
@@ -109,35 +111,60 @@ class Pers:
 
         return loading.unload(self.graph, source, with_attached=with_attached, progress=self._progress())
 
+    def config(self, config: "ConfigSource | None" = None, *, built: bool = False) -> "Config":
+        """Every setting: the defaults, as `config` changes them. With `built` instead, those of the served build."""
+        from pers_graph.models.config import choose_config
+
+        if built and config is not None:
+            raise BadInput("Ask for either the served build's settings or a file's, not both.")
+        return choose_config(config, self.models.served(self.graph).record if built else None)
+
     def build(
         self,
         *,
+        config: "ConfigSource | None" = None,
         aspects: str | Path | None = None,
         linking: Literal["standout", "paper"] | None = None,
+        seed: int | None = None,
         all_users: bool = False,
         retrain: bool = False,
         scheduler: str | None = None,
-        seed: int = 0,
     ) -> results.BuildSummary:
-        """As `pers build`."""
-        from pers_graph.building.pipeline import Options, build
+        """As `pers build`. `config` is a TOML file, or a nested dict of the settings that differ from the defaults.
 
-        options = Options(
-            aspects=aspects, linking=linking, all_users=all_users, retrain=retrain, scheduler=scheduler, seed=seed
+        The first four options hold for later builds too. "default" takes `config` or `aspects` back.
+        """
+        from pers_graph.building.pipeline import build
+        from pers_graph.building.plan import BuildOptions
+
+        options = BuildOptions(
+            config=config,
+            aspects=aspects,
+            linking=linking,
+            seed=seed,
+            all_users=all_users,
+            retrain=retrain,
+            scheduler=scheduler,
         )
         return build(self.settings, self.graph, options, self._progress())
 
     def evaluate(
-        self, protocol: "Protocol" = "time", *, scorers: Sequence[str] = (), tune: bool = False, seed: int = 0
+        self,
+        protocol: "Protocol" = "time",
+        *,
+        config: "ConfigSource | None" = None,
+        scorers: Sequence[str] = (),
+        tune: bool = False,
+        seed: int | None = None,
     ) -> "Report":
-        """As `pers evaluate`. It only reads, so the served build stays as it is."""
-        from pers_graph.aspects.config import AspectsConfig
+        """As `pers evaluate`, with the served build's settings unless given others. It only reads."""
         from pers_graph.evaluation.evaluate import Plan
         from pers_graph.evaluation.on_graph import evaluate_graph
-        from pers_graph.explain.config import ExplainConfig
+        from pers_graph.models.config import choose_config
 
-        plan = Plan(protocol=protocol, scorers=scorers, tune=tune, seed=seed)
-        return evaluate_graph(self.graph, plan, AspectsConfig(), ExplainConfig(), self._progress())
+        chosen = choose_config(config, read_record(self.graph), seed)
+        plan = Plan(protocol=protocol, config=chosen.ranking, scorers=scorers, tune=tune, seed=chosen.seed)
+        return evaluate_graph(self.graph, plan, chosen.aspects, chosen.explain, self._progress())
 
     def warm(self, *, writes: bool = False) -> str:
         """Open the served build's files, so that no request waits for them. Returns the build's id."""

@@ -38,6 +38,11 @@ class Section(BaseModel):
             flat |= {f"{name}.{key}".rstrip("."): each for key, each in inner}
         return flat
 
+    def differences(self, other: Self) -> dict[str, Any]:
+        """The overrides that turn `other` into this."""
+        changed = ((name, value, getattr(other, name)) for name, value in self if value != getattr(other, name))
+        return {name: new.differences(old) if isinstance(new, Section) else new for name, new, old in changed}
+
     def to_toml(self) -> str:
         return "\n".join(self._toml_lines(())).strip() + "\n"
 

@@ -4,10 +4,10 @@ import datetime as dt
 import hashlib
 import os
 import secrets
+import shutil
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, replace
 from functools import partial
-from pathlib import Path
 
 import msgspec
 import numpy as np
@@ -15,18 +15,17 @@ import polars as pl
 from threadpoolctl import threadpool_limits
 
 from pers_graph import artifacts
-from pers_graph.aspects.config import AspectsConfig, Linking
 from pers_graph.aspects.mentions import MentionTables
 from pers_graph.aspects.profiles import Profiler, Profiles
 from pers_graph.building import edges
 from pers_graph.building.analysis import analyse_all
-from pers_graph.building.reading import reuse_reader, train_new_reader
+from pers_graph.building.plan import BuildOptions, why_retrain
+from pers_graph.building.reading import train_new_reader
 from pers_graph.building.stored_lists import store_lists
 from pers_graph.building.switch import clear_others, switch_to
 from pers_graph.building.workers import Workers, workers_at
 from pers_graph.bulk import seldom_collecting
 from pers_graph.errors import BadInput, Unavailable
-from pers_graph.explain.config import ExplainConfig
 from pers_graph.explain.reasons import Explainer
 from pers_graph.graph import versions
 from pers_graph.graph.algorithms import BUILD_PROJECTIONS, GdsAlgorithms
@@ -34,32 +33,21 @@ from pers_graph.graph.behind import writing_behind
 from pers_graph.graph.builds import BuildRecord, read_record
 from pers_graph.graph.connection import Graph
 from pers_graph.graph.corpus import read_friendships, read_places
+from pers_graph.graph.history import read_history
 from pers_graph.graph.lease import lease
 from pers_graph.graph.opinions import read_opinions
-from pers_graph.models import BuildModels, ListsPart, checksums
+from pers_graph.models.config import Config
+from pers_graph.models.files import MODEL_FORMAT, BuildModels, ListsPart, checksums
 from pers_graph.progress import Progress
-from pers_graph.ranking.config import RankingConfig
 from pers_graph.ranking.corpus import Corpus, fault_flags, make_corpus
 from pers_graph.results import BuildSummary
 from pers_graph.settings import Settings
-from pers_graph.text.aspects import Aspect, load_aspects
 
-REGULAR_REVIEWS = 5
-SIMILAR_CLUSTERS = 3
-WRITERS = 2
+WRITERS = 2  # threads that send edges to Neo4j
+TEXT_MODEL_ID_LENGTH = 12  # hexadecimal digits; every analysed text stores it
 
 
-@dataclass(frozen=True, kw_only=True)
-class Options:
-    aspects: str | Path | None = None  # None: as in the last build
-    linking: Linking | None = None  # None: as in the last build
-    all_users: bool = False  # store lists for everyone, not only for users with five or more reviews
-    retrain: bool = False  # train both models again even if the last ones fit
-    scheduler: str | None = None
-    seed: int = 0
-
-
-def build(settings: Settings, graph: Graph, options: Options, progress: Progress) -> BuildSummary:
+def build(settings: Settings, graph: Graph, options: BuildOptions, progress: Progress) -> BuildSummary:
     versions.require_gds(graph)
     with lease(graph, "build"), workers_at(options.scheduler) as workers, seldom_collecting():
         return _Build(settings, graph, options, workers, progress).run()
@@ -67,40 +55,41 @@ def build(settings: Settings, graph: Graph, options: Options, progress: Progress
 
 class _Build:
     def __init__(
-        self, settings: Settings, graph: Graph, options: Options, workers: Workers, progress: Progress
+        self, settings: Settings, graph: Graph, options: BuildOptions, workers: Workers, progress: Progress
     ) -> None:
-        self.settings, self.graph, self.options, self.workers, self.progress = (
-            settings,
-            graph,
-            options,
-            workers,
-            progress,
-        )
-        record = read_record(graph)
-        self.last = BuildModels(settings.builds, record) if record else None
-        if options.aspects is None and record:
-            self.aspects = msgspec.json.decode(record.aspects, type=list[Aspect])
-        else:
-            self.aspects = load_aspects(
-                None if options.aspects is None or options.aspects == "default" else Path(options.aspects)
-            )
-        self.linking: Linking = options.linking or (record.linking if record else "standout")
+        self.settings, self.graph, self.options = settings, graph, options
+        self.workers, self.progress = workers, progress
+        last = read_record(graph)
+        self.last = BuildModels(settings.builds, last) if last and not options.retrain else None
+        self.aspects, self.config = options.choose_aspects(last), options.choose_config(last)
         self.names = [aspect.name for aspect in self.aspects]
         self.id = f"{dt.datetime.now(dt.UTC):%Y%m%dT%H%M%S}-{secrets.token_hex(3)}"
         self.folder = settings.builds / self.id
-        self.reader_id, self.trained_on = "", 0
         self.sealed: dict[str, dict[str, str]] = {}
+        ((self.reviews, self.texts),) = graph.read("build/counts")
+        self.history = read_history(graph)
+        self.record = BuildRecord(
+            id=self.id,
+            model_format=MODEL_FORMAT,
+            files="{}",
+            aspects=_json(self.aspects),
+            settings=self.config.model_dump_json(),
+            overrides=_json(self.config.differences(Config())),
+            reader="",
+            trained_on=self.texts,
+            unloads=self.history.unloads,
+            turnover=self.history.turnover,
+        )
 
     def run(self) -> BuildSummary:
-        ((reviews, texts),) = self.graph.read("build/counts")
-        if not reviews:
+        if not self.reviews:
             raise BadInput("The graph holds no reviews. Load some with `pers load`, or try `pers demo`.")
         clear_others(self.graph, self.settings.builds, self.names)
         self.graph.write("build/begin", id=self.id)
         self.settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.folder.mkdir(parents=True)
         places = read_places(self.graph)
-        opinions, analysed = self._read(places["id"].to_list(), texts)
+        opinions, analysed = self._read(places["id"].to_list())
         profiler, profiles = self._profile(places, opinions)
         self._write_edges(profiler, profiles, opinions)
         faulted = fault_flags(profiles.claims, self.names, places.height)
@@ -119,38 +108,49 @@ class _Build:
             clear_others(self.graph, self.settings.builds, self.names)
         if rare := [name for name in self.names if name not in model.priors.citable]:
             notes = [*notes, f"Too rarely mentioned to be given as a reason: {', '.join(rare)}."]
+        defaults = Config().flattened()
+        if changed := [name for name, value in self.config.flattened().items() if value != defaults[name]]:
+            notes.append(f"These settings differ from the defaults, also in later builds: {', '.join(changed)}.")
         seconds = {stage: round(spent, 2) for stage, spent in self.progress.seconds.items()}
         return BuildSummary(self.id, *counts, notes, seconds)
 
-    def _read(self, place_ids: list[str], texts: int) -> tuple[MentionTables, int]:
+    def _keep_text_model(self) -> bool:
+        """Copy the last build's, unless it no longer fits."""
+        if self.last is None:
+            return False
+        if reason := why_retrain(self.last, self.aspects, self.config, self.texts, self.history):
+            self.progress.note(f"Training the text model again. {reason}")
+            return False
+        shutil.copytree(self.last.folder / "reader", self.folder / "reader")
+        last = self.last.record
+        self.record = replace(self.record, reader=last.reader, trained_on=last.trained_on, turnover=last.turnover)
+        return True
+
+    def _read(self, place_ids: list[str]) -> tuple[MentionTables, int]:
         """Every review with its analysis, and how many were analysed anew."""
-        folder, last = self.folder / "reader", None if self.options.retrain else self.last
-        if reused := reuse_reader(last, self.aspects, texts, folder, self.progress):
-            assert last is not None
-            self.reader_id, self.trained_on = last.record.reader, last.record.trained_on
+        kept = self._keep_text_model()
         with self.progress.stage("Reading the graph", len(place_ids)) as advance:
-            opinions = read_opinions(self.graph, "places", place_ids, self.reader_id, advance)
+            opinions = read_opinions(self.graph, "places", place_ids, self.record.reader, advance)
         unread = opinions.reviews.filter("unread")
-        if not reused:
-            cache, seed = self.settings.cache, self.options.seed
-            train_new_reader(self.graph, unread, self.aspects, folder, cache, seed, self.progress)
+        if not kept:
+            folder, cache, seed = self.folder / "reader", self.settings.cache, self.config.seed
+            train_new_reader(self.graph, unread, self.aspects, folder, cache, seed, self.progress, self.config.text)
         self._seal("reader")
-        if not reused:
-            self.reader_id = hashlib.sha256(msgspec.json.encode(self.sealed["reader"])).hexdigest()[:12]
-            self.trained_on = texts
+        if not kept:
+            digest = hashlib.sha256(msgspec.json.encode(self.sealed["reader"])).hexdigest()
+            self.record = replace(self.record, reader=digest[:TEXT_MODEL_ID_LENGTH])
         with self.progress.stage("Analysing texts", unread.height) as advance:
             read = partial(self.workers.read, self._model())
-            opinions = analyse_all(self.graph, opinions, read, self.reader_id, advance)
+            opinions = analyse_all(self.graph, opinions, read, self.record.reader, advance)
         return MentionTables.of(opinions.reviews, opinions.analysis, place_ids), unread.height
 
     def _profile(self, places: pl.DataFrame, opinions: MentionTables) -> tuple[Profiler, Profiles]:
         with self.progress.stage("Profiles"):
-            config = AspectsConfig(linking=self.linking)
-            profiler, profiles = Profiler.fit(places, opinions.mentions, self.aspects, config)
+            profiler, profiles = Profiler.fit(places, opinions.mentions, self.aspects, self.config.aspects)
             standouts = np.zeros((len(self.names), places.height), bool)
             for row, name in enumerate(self.names):
                 standouts[row, profiles.claims.filter("stands_out", aspect=name)["place"].to_numpy()] = True
-            explainer = Explainer(ExplainConfig(), profiler.priors, profiler.forecast)
+            explainer = Explainer(self.config.explain, profiler.priors, profiler.forecast)
             artifacts.save(profiler, self.folder / "profiler")
             artifacts.save(ListsPart(explainer, list(opinions.place_ids), standouts), self.folder / "lists")
             self._seal("profiler", "lists")
@@ -160,10 +160,10 @@ class _Build:
         from pers_graph.ranking.training import train_ranker
 
         last = None
-        if self.last and self.last.record.reader == self.reader_id and not self.options.retrain:
+        if self.last and self.last.record.reader == self.record.reader:
             with suppress(Unavailable):  # Lost or damaged files are what a build is run to cure.
                 last = self.last.ranker
-        ranker = train_ranker(corpus, RankingConfig(), seed=self.options.seed, progress=self.progress, last=last)
+        ranker = train_ranker(corpus, self.config.ranking, seed=self.config.seed, progress=self.progress, last=last)
         (self.folder / "ranker").mkdir()
         ranker.save(self.folder / "ranker")
         self._seal("ranker")
@@ -186,7 +186,9 @@ class _Build:
             ids = {"places": opinions.place_ids, "users": opinions.user_ids.to_list()}
             with writing_behind(graph) as writer:  # Two writers might both create a cluster.
                 holders = edges.write_clusters(writer, self.id, profiler, profiles, ids)
-            similar = GdsAlgorithms(graph, BUILD_PROJECTIONS).similar_sets(list(holders.values()), SIMILAR_CLUSTERS)
+            similar = GdsAlgorithms(graph, BUILD_PROJECTIONS).similar_sets(
+                list(holders.values()), self.config.build.similar_clusters
+            )
             names = list(holders)
             pairs = [(names[one], names[other], similarity) for one, other, similarity in similar]
             graph.write("build/write_similar_clusters", build=self.id, rows=pairs)
@@ -195,7 +197,9 @@ class _Build:
         if self.options.all_users:
             return [user for (user,) in self.graph.stream("build/users")]
         authors = opinions.reviews.filter(~pl.col("is_tip"), pl.col("user") >= 0)["user"].to_numpy()
-        return opinions.user_ids.gather(np.flatnonzero(np.bincount(authors) >= REGULAR_REVIEWS)).to_list()
+        return opinions.user_ids.gather(
+            np.flatnonzero(np.bincount(authors) >= self.config.build.stored_list_reviews)
+        ).to_list()
 
     def _seal(self, *parts: str) -> None:
         """Record the files' checksums, once they are safely on disk."""
@@ -207,7 +211,8 @@ class _Build:
 
     def _model(self) -> BuildModels:
         """With the parts sealed so far."""
-        files, aspects = (msgspec.json.encode(each).decode() for each in (self.sealed, self.aspects))
-        return BuildModels(
-            self.settings.builds, BuildRecord(self.id, files, aspects, self.linking, self.reader_id, self.trained_on)
-        )
+        return BuildModels(self.settings.builds, replace(self.record, files=_json(self.sealed)))
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()

@@ -1,39 +1,15 @@
-"""Gets a build its reader: the last build's where that still fits, else a new one."""
+"""Trains a text model on a sample of the graph's texts."""
 
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-import msgspec
 import polars as pl
 
-from pers_graph.errors import Unavailable
 from pers_graph.graph.connection import Graph
 from pers_graph.graph.opinions import read_texts
-from pers_graph.models import BuildModels
 from pers_graph.progress import Progress
 from pers_graph.text.aspects import Aspect
 from pers_graph.text.config import TextConfig
-from pers_graph.text.model import AspectSentimentModel
-
-OUTGROWN = 10  # a reader is retrained once there are this many times the texts that it learned from
-
-
-def reuse_reader(
-    last: BuildModels | None, aspects: Sequence[Aspect], texts: int, folder: Path, progress: Progress
-) -> bool:
-    if last is None or msgspec.json.encode(aspects).decode() != last.record.aspects:
-        return False
-    if texts > OUTGROWN * last.record.trained_on:
-        progress.note(f"Training the text model again: it learned from only {last.record.trained_on:,} texts.")
-        return False
-    try:
-        AspectSentimentModel.open(last.part("reader"))
-    except Unavailable as error:
-        progress.note(f"Training the text model again. {error}")
-        return False
-    shutil.copytree(last.folder / "reader", folder)
-    return True
 
 
 def train_new_reader(
@@ -44,7 +20,7 @@ def train_new_reader(
     cache: Path,
     seed: int,
     progress: Progress,
-    config: TextConfig = TextConfig(),  # noqa: B008
+    config: TextConfig,
 ) -> None:
     from pers_graph.text.training.pipeline import train_model
 

@@ -6,7 +6,7 @@ from importlib.metadata import entry_points
 
 import typer
 
-from pers_graph.cli import build, catalog, classify, db, evaluate, query, recommend, unload
+from pers_graph.cli import build, catalog, classify, config, db, evaluate, query, recommend, unload
 from pers_graph.errors import PersError
 from pers_graph.resources import limit_threads
 from pers_graph.terminal import printable
@@ -23,7 +23,7 @@ def create_app() -> typer.Typer:
     app.add_typer(db.app, name="db")
     app.add_typer(catalog.export, name="export")
     for command in (
-        *(unload.unload, build.build, recommend.recommend, recommend.similar, recommend.explain),
+        *(unload.unload, config.config, build.build, recommend.recommend, recommend.similar, recommend.explain),
         *(classify.classify, catalog.aspects, catalog.clusters, evaluate.evaluate, query.query),
     ):
         app.command()(command)

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from pers_graph.cli.config import ConfigOption
 from pers_graph.cli.output import Format, FormatOption, print_json
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ def describe(summary: "BuildSummary") -> str:
 
 
 def build(
+    config: ConfigOption = None,
     aspects: Annotated[
         str | None, typer.Option(metavar="FILE", help='A TOML file of aspects, or "default". Later builds keep it.')
     ] = None,
@@ -34,7 +36,7 @@ def build(
     ] = False,
     retrain: Annotated[bool, typer.Option("--retrain", help="Train the text and ranking models again.")] = False,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to work on.")] = None,
-    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 0,
+    seed: Annotated[int | None, typer.Option(help="Seeds all training. Later builds keep it.")] = None,
     form: FormatOption = Format.table,
 ) -> None:
     """Read the reviews, train the ranker, and write aspects and lists to the graph."""
@@ -42,6 +44,7 @@ def build(
 
     with Pers.open() as pers:
         summary = pers.build(
+            config=config,
             aspects=aspects,
             linking=linking,
             all_users=all_users,

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from pers_graph.cli.config import ConfigOption
 from pers_graph.errors import BadInput
 
 
@@ -27,7 +28,8 @@ def evaluate(
         list[str] | None, typer.Option(help="Also compare this scorer: a registered name, or module:Class. Repeatable.")
     ] = None,
     tune: Annotated[bool, typer.Option("--tune", help="Search for the rivals' best settings first.")] = False,
-    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 0,
+    config: ConfigOption = None,
+    seed: int | None = None,
 ) -> None:
     """Measure the lists against popularity, EASE and DAP, and the explanations against later reviews."""
     from pers_graph import Pers
@@ -36,7 +38,7 @@ def evaluate(
     if html and not html.parent.is_dir():
         raise BadInput(f"Cannot write {html}: there is no folder {html.parent}.")
     with Pers.open() as pers:
-        report = pers.evaluate(protocol.value, scorers=scorer or (), tune=tune, seed=seed)
+        report = pers.evaluate(protocol.value, config=config, scorers=scorer or (), tune=tune, seed=seed)
     print(as_json(report) if form is Format.json else as_text(report))
     if html:
         html.write_text(as_html(report), encoding="utf-8")

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pers_graph.aspects.config import Linking
 from pers_graph.errors import Unavailable
 from pers_graph.graph.connection import Graph, Runner
 
@@ -17,14 +16,21 @@ class Superseded(Unavailable):
         super().__init__("The graph changed during the request. Try again.")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class BuildRecord:
+    """The properties of a Build node. With the graph, they are enough to make its model files again."""
+
     id: str
+    model_format: int
     files: str  # JSON: each model file's checksum
-    aspects: str  # JSON, so that the model files can be rebuilt from the graph alone
-    linking: Linking
-    reader: str
-    trained_on: int  # how many texts there were when the reader was trained
+    aspects: str  # JSON
+    settings: str  # JSON: all of them
+    overrides: str  # JSON: those that differ from the defaults
+    reader: str  # the text model's id, which each text that it has analysed carries
+    # The number of texts, and the marker's two counters, when the text model was trained.
+    trained_on: int
+    unloads: int
+    turnover: int
 
 
 def read_record(runner: Runner, build_id: str | None = None) -> BuildRecord | None:

@@ -31,5 +31,5 @@ def switch_and_die(graph, model):
 
 if sys.argv[1] == "Switching":
     pipeline.switch_to = switch_and_die
-options = pipeline.Options(retrain=sys.argv[1] in ("CNN", "Ranking model"))  # A later build skips these otherwise.
+options = pipeline.BuildOptions(retrain=sys.argv[1] in ("CNN", "Ranking model"))  # A later build skips these otherwise.
 pipeline.build(Settings(), connect(Settings()), options, Fatal())

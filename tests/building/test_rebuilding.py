@@ -11,7 +11,8 @@ import pytest
 from distributed import LocalCluster, WorkerPlugin
 
 from pers_graph import Pers
-from pers_graph.building.pipeline import Options, build
+from pers_graph.building.pipeline import build
+from pers_graph.building.plan import BuildOptions
 from pers_graph.errors import Unavailable
 from pers_graph.graph.reach import connect
 from pers_graph.progress import Progress
@@ -100,7 +101,7 @@ def test_a_build_keeps_writes_made_meanwhile_and_refuses_a_second(spare_town, pe
             "Switching": lambda: pers.add_review(listed["user"], listed["place"], "The staff were very rude.", stars=1),
         }
     )
-    summary = build(pers.settings, pers.graph, Options(), progress)
+    summary = build(pers.settings, pers.graph, BuildOptions(), progress)
     assert not progress.actions and "already running" in refusals[0]
     assert summary.analysed == 3 and not {"CNN", "Ranking model"} & set(summary.seconds)
     answer = pers.recommend(listed["user"])

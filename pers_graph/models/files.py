@@ -23,6 +23,9 @@ if TYPE_CHECKING:
     from pers_graph.ranking.ranker import Ranker
     from pers_graph.text.model import AspectSentimentModel
 
+# Raise this whenever the model files or the derived edges change in a way that an earlier build's would be misread.
+MODEL_FORMAT = 2
+
 
 def checksums(folder: Path) -> dict[str, str]:
     return {path.name: file_digest(path) for path in sorted(folder.iterdir())}
@@ -46,6 +49,8 @@ class BuildModels:
         self._checksums = msgspec.json.decode(record.files, type=dict[str, dict[str, str]])
 
     def part(self, name: str) -> Path:
+        if self.record.model_format != MODEL_FORMAT:
+            raise NeedsBuild("The models were made by another release of PERS. Run `pers build` to make them again.")
         for file, checksum in self._checksums[name].items():
             path = self.folder / name / file
             if not path.is_file():
