@@ -18,6 +18,7 @@ lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/deptry --no-ansi pers_graph api loaders
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
 
 $(BIN)/python:

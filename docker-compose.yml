@@ -22,7 +22,7 @@ services:
       - 127.0.0.1:7687:7687
     volumes:
       - graph:/data
-      - ./pers_graph/graph/runtime/logs.xml:/pers/logs.xml:ro
+      - ./pers_graph/localdb/runtime/logs.xml:/pers/logs.xml:ro
     healthcheck:
       test: ["CMD", "wget", "--quiet", "--output-document=/dev/null", "http://127.0.0.1:7474"]
       interval: 5s

@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from pers_graph.errors import Unavailable
 from pers_graph.graph.deadlines import as_request
-from pers_graph.graph.reach import connect
+from pers_graph.localdb.reach import connect
 from pers_graph.progress import Progress
 from pers_graph.resources import cores
 from pers_graph.settings import Settings

@@ -21,8 +21,8 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from pers_graph.graph.connection import Graph
-from pers_graph.graph.reach import connect, reach
-from pers_graph.graph.server import LocalServer, free_port
+from pers_graph.localdb.reach import connect, reach
+from pers_graph.localdb.server import LocalServer, free_port
 from pers_graph.settings import Settings
 
 PLAIN = """

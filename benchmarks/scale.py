@@ -19,8 +19,8 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from pers_graph.graph.server import LocalServer, free_port
 from pers_graph.loaders.town import write_town
+from pers_graph.localdb.server import LocalServer, free_port
 from pers_graph.settings import Settings
 
 REVIEWS_A_PLACE, REVIEWS_A_USER = 45, 3.5

@@ -29,7 +29,7 @@ import psutil
 import requests
 
 from pers_graph import Pers
-from pers_graph.graph.server import LocalServer, free_port
+from pers_graph.localdb.server import LocalServer, free_port
 
 HERE = Path(__file__).parent
 WORKERS, CONNECTIONS, RADIUS_KM = "2", "16", 5

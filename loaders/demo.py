@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 def _town_settings(settings: "Settings") -> "Settings":
     """A home and a server of its own, on ports that the user's server does not need."""
-    from pers_graph.graph.server import free_port
+    from pers_graph.localdb.server import free_port
 
     own = {"home": settings.demo_home, "bolt_port": free_port(), "http_port": free_port()}
     return settings.model_copy(update=own | {"neo4j_uri": None, "neo4j_password": None})
@@ -40,7 +40,7 @@ def demo(
     from pers_graph.cli.build import describe
     from pers_graph.cli.lists import print_lists
     from pers_graph.cli.output import Format
-    from pers_graph.graph.server import LocalServer
+    from pers_graph.localdb.server import LocalServer
     from pers_graph.progress import Progress
     from pers_graph.settings import read_settings
 

@@ -16,8 +16,8 @@ from pers_graph.errors import BadInput
 from pers_graph.graph import schema
 from pers_graph.graph.builds import read_record
 from pers_graph.graph.connection import Graph
-from pers_graph.graph.reach import reach
-from pers_graph.graph.server import LocalServer
+from pers_graph.localdb.reach import reach
+from pers_graph.localdb.server import LocalServer
 from pers_graph.models import ModelCache
 from pers_graph.progress import Progress
 from pers_graph.recommend.lookups import Lookups
@@ -134,8 +134,8 @@ class Pers:
 
         The first four options hold for later builds too. "default" takes `config` or `aspects` back.
         """
-        from pers_graph.building.pipeline import build
-        from pers_graph.building.plan import BuildOptions
+        from pers_graph.build.pipeline import build
+        from pers_graph.build.plan import BuildOptions
 
         options = BuildOptions(
             config=config,
@@ -314,14 +314,14 @@ class Pers:
 
     def backup(self, file: str | Path) -> None:
         """Save the graph and its models to a new file. The server stops for as long as that takes."""
-        from pers_graph.graph.backup import back_up
+        from pers_graph.localdb.backup import back_up
 
         server = self._server_of_the_graph()
         back_up(self._connect(), server, Path(file))
 
     def restore(self, file: str | Path, *, replace: bool = False) -> None:
         """Bring back a backup, less what was erased since. `replace` allows it over a graph that is not empty."""
-        from pers_graph.graph.restore import restore
+        from pers_graph.localdb.restore import restore
 
         restore(self._server_of_the_graph(), Path(file), replace)
 

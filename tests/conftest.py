@@ -11,9 +11,9 @@ import pytest
 
 from pers_graph import Pers
 from pers_graph.graph import erasure_journal, schema
-from pers_graph.graph.reach import connect, reach
-from pers_graph.graph.server import LocalServer, free_port
 from pers_graph.loaders.town import write_town
+from pers_graph.localdb.reach import connect, reach
+from pers_graph.localdb.server import LocalServer, free_port
 from pers_graph.settings import Settings
 
 READY_TOWN = os.environ.get("PERS_TEST_TOWN")

@@ -29,7 +29,7 @@ class Edit:
 
     def changed(self, place_ids: Sequence[str], user_ids: Sequence[str | None]) -> None:
         """Bring the edges of these places and users up to date, in the served build and in one under way."""
-        from pers_graph.building.refresh import refresh
+        from pers_graph.edits.refresh import refresh
 
         users = [user for user in user_ids if user is not None]
         if self._building:

@@ -8,7 +8,7 @@ import polars as pl
 from pers_graph.graph.connection import Graph
 from pers_graph.graph.erased import Content, Erased, Kind
 from pers_graph.graph.history import API_SOURCE
-from pers_graph.graph.load import ERASABLE_COLUMNS, stored_owners
+from pers_graph.loading.bolt import ERASABLE_COLUMNS, stored_owners
 from pers_graph.tables import Chunks, Table, Tables
 
 TABLE_OF: dict[Kind, Table] = {"user": Table.users, "review": Table.reviews}

@@ -3,7 +3,7 @@
 from pers_graph.errors import Conflict
 from pers_graph.graph.connection import Graph
 from pers_graph.graph.history import API_SOURCE
-from pers_graph.graph.load import BoltWriter
+from pers_graph.loading.bolt import BoltWriter
 from pers_graph.loading.summary import Summary
 from pers_graph.tables import Chunks, Table, Tables
 

@@ -12,18 +12,19 @@ from tempfile import TemporaryDirectory
 
 from pers_graph.bulk import seldom_collecting
 from pers_graph.errors import BadInput
-from pers_graph.graph import erasing, erasure_journal, load_offline
+from pers_graph.graph import erasing, erasure_journal
 from pers_graph.graph.connection import Graph
 from pers_graph.graph.erased import Erased, read_digests
 from pers_graph.graph.history import API_SOURCE, Source, add_to_history, read_sources, write_sources
 from pers_graph.graph.lease import lease
-from pers_graph.graph.load import WRITING_ORDER, BoltWriter, Outcome, stored_users
-from pers_graph.graph.unload import remove_source
+from pers_graph.loading import offline as load_offline
+from pers_graph.loading.bolt import WRITING_ORDER, BoltWriter, Outcome, stored_users
 from pers_graph.loading.erased_rows import ErasedRows
 from pers_graph.loading.owners import check_owners, check_same_data
 from pers_graph.loading.scratch import scratch_folder
 from pers_graph.loading.staging import Staging
 from pers_graph.loading.summary import Summary
+from pers_graph.loading.unloading import remove_source
 from pers_graph.progress import Progress
 from pers_graph.tables import Batch, Table, Tables
 

@@ -9,8 +9,8 @@ import polars as pl
 
 from pers_graph.bulk import in_background
 from pers_graph.errors import BadInput
-from pers_graph.graph.load_numbering import Numbering
 from pers_graph.limits import FIRST_DAY
+from pers_graph.loading.numbering import Numbering
 from pers_graph.loading.rows import IDS, IdMaker, checked, has_impossible_date
 from pers_graph.loading.spool import Spool
 from pers_graph.loading.summary import Summary

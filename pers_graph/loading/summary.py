@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from pers_graph.graph.load import Outcome
+from pers_graph.loading.bolt import Outcome
 from pers_graph.tables import QUOTED_VALUE, Table
 
 EXAMPLES = 3

@@ -10,7 +10,7 @@ import psutil
 import pytest
 import requests
 
-from pers_graph.graph.server import LocalServer, free_port
+from pers_graph.localdb.server import LocalServer, free_port
 
 WRITE_KEY = "a-key-that-writes"
 

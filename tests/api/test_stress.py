@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-from pers_graph.graph.reach import reach
+from pers_graph.localdb.reach import reach
 
 
 @contextmanager

@@ -8,9 +8,9 @@ import signal
 import sys
 from contextlib import contextmanager
 
-from pers_graph.building import pipeline
-from pers_graph.building.switch import switch_to
-from pers_graph.graph.reach import connect
+from pers_graph.build import pipeline
+from pers_graph.build.switch import switch_to
+from pers_graph.localdb.reach import connect
 from pers_graph.progress import Progress
 from pers_graph.settings import Settings
 

@@ -11,10 +11,10 @@ import pytest
 from distributed import LocalCluster, WorkerPlugin
 
 from pers_graph import Pers
-from pers_graph.building.pipeline import build
-from pers_graph.building.plan import BuildOptions
+from pers_graph.build.pipeline import build
+from pers_graph.build.plan import BuildOptions
 from pers_graph.errors import Unavailable
-from pers_graph.graph.reach import connect
+from pers_graph.localdb.reach import connect
 from pers_graph.progress import Progress
 
 USERS = [f"u{number}" for number in range(1, 25)]

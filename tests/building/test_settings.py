@@ -7,7 +7,7 @@ import msgspec
 import pytest
 
 from pers_graph import Pers
-from pers_graph.building.plan import BuildOptions, why_retrain
+from pers_graph.build.plan import BuildOptions, why_retrain
 from pers_graph.config import Section
 from pers_graph.errors import BadInput, NeedsBuild
 from pers_graph.graph.builds import BuildRecord

@@ -7,7 +7,7 @@ from contextlib import suppress
 import pytest
 
 from pers_graph.graph.connection import Graph
-from pers_graph.graph.server import LocalServer
+from pers_graph.localdb.server import LocalServer
 
 COMMIT = b"\x00\x02\xb0\x12\x00\x00"  # the whole Bolt message
 

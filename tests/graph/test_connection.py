@@ -15,8 +15,8 @@ from neo4j.exceptions import Neo4jError
 from pers_graph.errors import BadInput, Unavailable
 from pers_graph.graph import builds, deadlines, schema, versions
 from pers_graph.graph.connection import Graph
-from pers_graph.graph.reach import connect
-from pers_graph.graph.server import LocalServer, free_port
+from pers_graph.localdb.reach import connect
+from pers_graph.localdb.server import LocalServer, free_port
 from pers_graph.settings import Settings
 
 

@@ -10,7 +10,7 @@ import pytest
 from pers_graph import Pers
 from pers_graph.errors import NeedsBuild
 from pers_graph.graph import migrations, schema
-from pers_graph.graph.reach import connect, reach
+from pers_graph.localdb.reach import connect, reach
 
 pytestmark = pytest.mark.slow
 

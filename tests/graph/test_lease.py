@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from pers_graph.building.switch import clear_others, switch_to
+from pers_graph.build.switch import clear_others, switch_to
 from pers_graph.errors import Conflict
 from pers_graph.graph import builds
 from pers_graph.graph.connection import cypher

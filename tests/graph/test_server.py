@@ -10,7 +10,7 @@ import pytest
 from pers_graph import downloads
 from pers_graph.errors import Conflict, Unavailable
 from pers_graph.graph import versions
-from pers_graph.graph.reach import connect
+from pers_graph.localdb.reach import connect
 
 
 def test_the_server_is_private_and_serves_browser_and_gds(scratch_home, graph):
@@ -33,7 +33,7 @@ def test_the_first_password_may_be_given_and_a_server_without_gds_is_named(make_
         assert not json.loads(home.pers("db", "stop", "--format", "json").stdout)["running"]
         for jar in (home.server.root / "plugins").iterdir():
             jar.unlink()
-        monkeypatch.setattr("pers_graph.graph.install.link_jars", lambda *_: None)
+        monkeypatch.setattr("pers_graph.localdb.install.link_jars", lambda *_: None)
         uri = home.server.start().uri
         assert (
             "lacks Graph Data Science" in home.pers("build", check=False, NEO4J_URI=uri, NEO4J_PASSWORD=password).stderr

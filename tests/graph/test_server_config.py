@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from pers_graph.errors import BadInput
-from pers_graph.graph import server_config
+from pers_graph.localdb import server_config
 from pers_graph.settings import Settings, read_settings
 
 ROOT = Path(__file__).parents[2]

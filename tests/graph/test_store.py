@@ -7,8 +7,8 @@ import shutil
 import pytest
 
 from pers_graph.errors import PersError
-from pers_graph.graph.backup import _whole_file
-from pers_graph.graph.store import Store
+from pers_graph.localdb.backup import _whole_file
+from pers_graph.localdb.store import Store
 from pers_graph.settings import Settings
 
 FILES = [

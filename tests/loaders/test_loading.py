@@ -6,12 +6,12 @@ import polars as pl
 import pytest
 
 from pers_graph.errors import BadInput, Conflict, NotFound
-from pers_graph.graph import load_offline
 from pers_graph.graph.erased import format_1_digest
 from pers_graph.graph.lease import lease
-from pers_graph.graph.load import BoltWriter
 from pers_graph.loaders.town import write_town
 from pers_graph.loading import load, read_source, unload
+from pers_graph.loading import offline as load_offline
+from pers_graph.loading.bolt import BoltWriter
 from pers_graph.tables import Batch, Table
 
 AWKWARD = [
@@ -105,7 +105,7 @@ def test_a_load_cut_short_is_finished_by_the_next(graph, snapshot, dump, monkeyp
             raise KeyboardInterrupt
         run(*arguments)
 
-    monkeypatch.setattr("pers_graph.graph.load.TRANSACTION_ROWS", 100)
+    monkeypatch.setattr("pers_graph.loading.bolt.TRANSACTION_ROWS", 100)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(BoltWriter, "_run", run_then_die)
         load(graph, *read_source("yelp", dump))

@@ -3,7 +3,7 @@
 import pytest
 
 from pers_graph import Pers
-from pers_graph.building import analysis
+from pers_graph.build import analysis
 
 pytestmark = pytest.mark.slow
 

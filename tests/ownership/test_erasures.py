@@ -5,7 +5,7 @@ import json
 import pytest
 
 from pers_graph.graph import erasure_journal, schema
-from pers_graph.graph.load import BoltWriter
+from pers_graph.loading.bolt import BoltWriter
 
 ANN = [
     ("1", "ann", "p1", 5, "2023-03-01", "Ann liked the quince."),

@@ -15,8 +15,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from pers_graph import Pers
-from pers_graph.graph.server import free_port
 from pers_graph.loaders.town import write_town
+from pers_graph.localdb.server import free_port
 
 HERE = Path(__file__).resolve().parent
 WEIGHTS = "reader.safetensors"

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Sequence
 from functools import partial
 
-from pers_graph.building.workers import Workers
+from pers_graph.build.workers import Workers
 from pers_graph.bulk import in_background
 from pers_graph.explain.methods import METHODS
 from pers_graph.graph.algorithms import BUILD_PROJECTIONS, GdsAlgorithms

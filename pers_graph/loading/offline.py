@@ -8,9 +8,9 @@ from pathlib import Path
 
 from pers_graph.graph import schema
 from pers_graph.graph.connection import Graph
-from pers_graph.graph.load_files import IMPORT_FOLDER, ImportFiles
-from pers_graph.graph.server import LocalServer
-from pers_graph.graph.store import DATABASE
+from pers_graph.loading.import_files import IMPORT_FOLDER, ImportFiles
+from pers_graph.localdb.server import LocalServer
+from pers_graph.localdb.store import DATABASE
 from pers_graph.progress import Progress
 from pers_graph.tables import Tables
 

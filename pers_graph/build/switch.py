@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from pers_graph.building.refresh import refresh
+from pers_graph.edits.refresh import refresh
 from pers_graph.errors import Conflict
 from pers_graph.graph import builds
 from pers_graph.graph.algorithms import BUILD_PROJECTIONS, GdsAlgorithms

@@ -5,12 +5,12 @@ import zlib
 from pathlib import Path
 
 from pers_graph.errors import BadInput, Conflict, PersError, Unavailable
-from pers_graph.graph.backup import DUMP
 from pers_graph.graph.failures import is_broken
 from pers_graph.graph.lease import job_lock, lease
-from pers_graph.graph.reach import connect, reach
-from pers_graph.graph.server import DidNotStart, LocalServer
-from pers_graph.graph.store import DATABASE
+from pers_graph.localdb.backup import DUMP
+from pers_graph.localdb.reach import connect, reach
+from pers_graph.localdb.server import DidNotStart, LocalServer
+from pers_graph.localdb.store import DATABASE
 
 
 def restore(server: LocalServer, source: Path, replace: bool) -> None:

@@ -2,8 +2,8 @@
 
 from pers_graph.graph import schema, versions
 from pers_graph.graph.connection import Graph
-from pers_graph.graph.server import USERNAME, LocalServer
-from pers_graph.graph.store import DATABASE
+from pers_graph.localdb.server import USERNAME, LocalServer
+from pers_graph.localdb.store import DATABASE
 from pers_graph.progress import Progress
 from pers_graph.settings import Settings
 

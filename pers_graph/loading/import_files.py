@@ -8,8 +8,8 @@ from pathlib import Path
 
 import polars as pl
 
-from pers_graph.graph.load_numbering import Numbering
 from pers_graph.graph.schema import FORMAT
+from pers_graph.loading.numbering import Numbering
 from pers_graph.progress import Advance
 from pers_graph.tables import Chunks, Tables
 

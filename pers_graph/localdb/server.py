@@ -13,10 +13,10 @@ from filelock import FileLock
 from pydantic import SecretStr
 
 from pers_graph.errors import BadInput, PersError, Unavailable
-from pers_graph.graph import install, java
 from pers_graph.graph.lease import job_lock
-from pers_graph.graph.server_config import HOST, write_config
-from pers_graph.graph.store import SERVER_FOLDER, Store
+from pers_graph.localdb import install, java
+from pers_graph.localdb.server_config import HOST, write_config
+from pers_graph.localdb.store import SERVER_FOLDER, Store
 from pers_graph.progress import Progress
 from pers_graph.results import DatabaseStatus
 from pers_graph.settings import Settings

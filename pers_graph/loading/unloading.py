@@ -8,8 +8,8 @@ from itertools import islice
 from pers_graph.errors import Conflict, NotFound
 from pers_graph.graph.connection import Graph, Runner
 from pers_graph.graph.history import API_SOURCE, add_to_history
-from pers_graph.graph.load import in_turn
 from pers_graph.graph.values import Record
+from pers_graph.loading.bolt import in_turn
 from pers_graph.progress import Progress
 
 NODES_A_TRANSACTION = {"reviews": 10_000, "tips": 10_000, "places": 200, "users": 2000}

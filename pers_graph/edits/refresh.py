@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from pers_graph.aspects.mentions import MentionTables
-from pers_graph.building.analysis import analyse
-from pers_graph.building.edges import known_for_rows, write_clusters, write_tastes
+from pers_graph.edits.analysis import analyse
+from pers_graph.edits.edges import known_for_rows, write_clusters, write_tastes
 from pers_graph.graph.connection import Runner
 from pers_graph.graph.opinions import read_opinions
 from pers_graph.models import BuildModels

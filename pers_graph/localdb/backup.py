@@ -10,8 +10,8 @@ from typing import IO
 from pers_graph.errors import BadInput, PersError
 from pers_graph.graph.connection import Graph
 from pers_graph.graph.lease import lease
-from pers_graph.graph.server import LocalServer
-from pers_graph.graph.store import DATABASE
+from pers_graph.localdb.server import LocalServer
+from pers_graph.localdb.store import DATABASE
 
 DUMP = f"{DATABASE}.dump"
 PRIVATE = 0o600

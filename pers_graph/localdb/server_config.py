@@ -7,7 +7,7 @@ it is given is relative to the server's folder.
 import shutil
 from pathlib import Path
 
-from pers_graph.graph.install import RUNTIME
+from pers_graph.localdb.install import RUNTIME
 from pers_graph.resources import memory_bytes
 from pers_graph.settings import Settings
 

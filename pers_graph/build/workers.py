@@ -35,7 +35,7 @@ def workers_at(scheduler: str | None) -> Iterator[Workers]:
         yield ThisProcess()
         return
     try:
-        from pers_graph.building.dask_cluster import DaskCluster
+        from pers_graph.build.dask_cluster import DaskCluster
     except ModuleNotFoundError as error:
         raise BadInput('--scheduler needs Dask. Install PERS with its extra: pip install ".[dask]".') from error
     with DaskCluster(scheduler) as cluster:

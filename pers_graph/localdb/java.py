@@ -13,8 +13,8 @@ from typing import IO
 import psutil
 
 from pers_graph.errors import PersError
-from pers_graph.graph import install
-from pers_graph.graph.server_config import java_options
+from pers_graph.localdb import install
+from pers_graph.localdb.server_config import java_options
 from pers_graph.progress import Progress
 from pers_graph.settings import Settings
 

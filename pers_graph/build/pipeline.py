@@ -17,14 +17,14 @@ from threadpoolctl import threadpool_limits
 from pers_graph import artifacts
 from pers_graph.aspects.mentions import MentionTables
 from pers_graph.aspects.profiles import Profiler, Profiles
-from pers_graph.building import edges
-from pers_graph.building.analysis import analyse_all
-from pers_graph.building.plan import BuildOptions, why_retrain
-from pers_graph.building.reading import train_new_reader
-from pers_graph.building.stored_lists import store_lists
-from pers_graph.building.switch import clear_others, switch_to
-from pers_graph.building.workers import Workers, workers_at
+from pers_graph.build.analysis import analyse_all
+from pers_graph.build.plan import BuildOptions, why_retrain
+from pers_graph.build.reading import train_new_reader
+from pers_graph.build.stored_lists import store_lists
+from pers_graph.build.switch import clear_others, switch_to
+from pers_graph.build.workers import Workers, workers_at
 from pers_graph.bulk import seldom_collecting
+from pers_graph.edits import edges
 from pers_graph.errors import BadInput, Unavailable
 from pers_graph.explain.reasons import Explainer
 from pers_graph.graph import versions

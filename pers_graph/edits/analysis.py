@@ -1,0 +1,31 @@
+"""Runs the text model over texts that it has not read, and stores what it finds."""
+
+from collections.abc import Callable
+
+import polars as pl
+
+from pers_graph.graph.connection import Runner
+from pers_graph.graph.opinions import ANALYSIS_COLUMNS, Opinions, read_texts, write_analysis
+
+Read = Callable[[list[str]], pl.DataFrame]
+
+
+def analyse_texts(reviews: pl.DataFrame, texts: list[str], read: Read) -> pl.DataFrame:
+    found = read(texts).sort("row", maintain_order=True)
+    # Rounded here, so that what is used now equals what is read back later.
+    rounded = pl.col("polarity", "quotable").cast(pl.Float64).round(3)
+    return (
+        found.with_columns(rounded, row=reviews["row"].gather(found["row"]))
+        .select(*ANALYSIS_COLUMNS)
+        .cast(ANALYSIS_COLUMNS)
+    )
+
+
+def analyse(runner: Runner, opinions: Opinions, read: Read, reader_id: str) -> Opinions:
+    """For a few texts, inside a transaction."""
+    unread = opinions.reviews.filter("unread")
+    if unread.is_empty():
+        return opinions
+    analysis = analyse_texts(unread, read_texts(runner, unread), read)
+    write_analysis(runner, unread, analysis, reader_id, locked=True)
+    return Opinions(opinions.reviews, pl.concat([opinions.analysis, analysis]))

@@ -1,0 +1,1 @@
+"""The local Neo4j: fetches, runs, backs up and restores it."""
