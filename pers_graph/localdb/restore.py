@@ -1,10 +1,12 @@
 """Brings back a backup. It is unpacked and opened in a staging home, and the old graph goes only once that worked."""
 
+import shutil
 import zipfile
 import zlib
 from pathlib import Path
 
 from pers_graph.errors import BadInput, Conflict, PersError, Unavailable
+from pers_graph.graph import erasure_journal
 from pers_graph.graph.failures import is_broken
 from pers_graph.graph.lease import job_lock, lease
 from pers_graph.localdb.backup import DUMP
@@ -14,6 +16,7 @@ from pers_graph.localdb.store import DATABASE
 
 
 def restore(server: LocalServer, source: Path, replace: bool) -> None:
+    journal = server.settings.home / erasure_journal.NAME
     server.make_home()
     with job_lock(server.settings), _open_backup(source) as archive:
         readable = server.store.exists() and _look_at_old_graph(server, replace)
@@ -21,8 +24,10 @@ def restore(server: LocalServer, source: Path, replace: bool) -> None:
             with server.stopped(), server.staging(keep_logins=readable) as staged:
                 with server.progress.stage("Unpacking"):
                     _unpack(archive, staged)
+                if journal.exists():
+                    shutil.copy(journal, staged.settings.home)
                 with server.progress.stage("Opening the backup"):
-                    connect(staged.settings).close()
+                    connect(staged.settings).close()  # This migrates the graph, and erases what the journal lists.
                     staged.stop()
                 server.store.swap_in_staged()
         except Conflict:  # It names its own cure.
@@ -32,6 +37,7 @@ def restore(server: LocalServer, source: Path, replace: bool) -> None:
                 f"The restore stopped: {error}\nNothing was lost. Check that {server.store.data} has room for both the "
                 "old graph and the new, then run the command again."
             ) from error
+        connect(server.settings).close()  # The journal learns of the backup's own erasures.
 
 
 def _open_backup(source: Path) -> zipfile.ZipFile:
@@ -48,17 +54,24 @@ def _open_backup(source: Path) -> zipfile.ZipFile:
 
 
 def _look_at_old_graph(server: LocalServer, replace: bool) -> bool:
-    """Refuse to overwrite it by accident or under a job. Returns whether it can be read."""
+    """Refuse to overwrite it by accident or under a job, and save its erasures. Returns whether it can be read."""
     home = server.settings.home
     try:
-        with reach(server.settings, server.progress) as graph, lease(graph, "restore"):
-            if not replace and graph.read("schema/any_data"):
-                raise Conflict(f"The graph in {home} is not empty. Add --replace, or use a new PERS_HOME.")
+        with reach(server.settings, server.progress) as graph:
+            erasure_journal.copy_from_graph(graph, home)
+            with lease(graph, "restore"):
+                if not replace and graph.read("schema/any_data"):
+                    raise Conflict(f"The graph in {home} is not empty. Add --replace, or use a new PERS_HOME.")
     except Unavailable as error:
         if not (isinstance(error, DidNotStart) or is_broken(error)):
             raise
         if not replace:
             raise Conflict(f"The graph in {home} cannot be read. Add --replace to overwrite it.\n{error}") from error
+        if not (home / erasure_journal.NAME).exists():
+            server.progress.note(
+                f"The old graph cannot be read and the home has no {erasure_journal.NAME}, so PERS cannot know who or "
+                "what was erased after the backup. Erase them again."
+            )
         return False
     return True
 
