@@ -11,6 +11,7 @@ from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 import msgspec
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from pers_graph.config import Section
 from pers_graph.errors import NeedsBuild
@@ -65,7 +66,8 @@ def load(model_type: type[T], folder: Path, root: str = "model") -> T:
 
 
 def _is_array_list(kind: Any) -> bool:
-    return get_origin(kind) is list and get_origin(get_args(kind)[0]) is np.ndarray
+    # Newer NumPy makes NDArray a type alias, which is then its own origin.
+    return get_origin(kind) is list and get_origin(get_args(kind)[0]) in (np.ndarray, NDArray)
 
 
 def _read_section(kind: type[Section], values: object) -> Section:
