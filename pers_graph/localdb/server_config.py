@@ -41,8 +41,9 @@ def java_options(settings: Settings) -> list[str]:
 
 
 def write_config(folder: Path, settings: Settings, bolt_port: int, http_port: int) -> None:
-    shutil.copyfile(LOG_CONFIG, folder / LOG_CONFIG.name)
-    log_config = f"{folder.name}/{LOG_CONFIG.name}"
+    # Neo4j looks for these names by default. Its releases differ on where a relative path to another would begin.
+    for name in ("server-logs.xml", "user-logs.xml"):
+        shutil.copyfile(LOG_CONFIG, folder / name)
     usual_page_cache = f"{memory_bytes() * PAGE_CACHE_PERCENT // 100 // 2**20}m"
     options = SHARED_OPTIONS | {
         "server.default_listen_address": HOST,
@@ -53,8 +54,6 @@ def write_config(folder: Path, settings: Settings, bolt_port: int, http_port: in
         "server.http.enabled": "true",
         "server.http.listen_address": f":{http_port}",
         "server.http.advertised_address": f":{http_port}",
-        "server.logs.config": log_config,
-        "server.logs.user.config": log_config,
         "server.memory.pagecache.size": settings.graph_page_cache or usual_page_cache,
         "db.shutdown_transaction_end_timeout": "1s",
         "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",

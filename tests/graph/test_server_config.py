@@ -34,7 +34,9 @@ def test_a_bad_size_names_its_setting(monkeypatch, size):
 def test_the_path_of_the_install_is_not_in_the_configuration(tmp_path, monkeypatch):
     (tmp_path / "café").mkdir()
     monkeypatch.setattr(server_config, "LOG_CONFIG", Path(shutil.copy(server_config.LOG_CONFIG, tmp_path / "café")))
-    assert (tmp_path / written(tmp_path)["server.logs.config"]).read_bytes() == server_config.LOG_CONFIG.read_bytes()
+    assert not any("caf" in value for value in written(tmp_path).values())
+    for name in ("server-logs.xml", "user-logs.xml"):
+        assert (tmp_path / "conf" / name).read_bytes() == server_config.LOG_CONFIG.read_bytes()
 
 
 def test_compose_gives_neo4j_the_local_servers_options_and_logging():
