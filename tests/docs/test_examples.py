@@ -4,11 +4,13 @@ import os
 import re
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import polars as pl
 import pytest
 
+from pers_graph import Pers
 from pers_graph.text.aspects import load_aspects
 
 ROOT = Path(__file__).parents[2]
@@ -48,6 +50,12 @@ def test_aspects_file(tmp_path):
     (text,) = blocks(ROOT / "docs" / "text.md", "toml")
     (tmp_path / "gym.toml").write_text(text)
     assert [aspect.name for aspect in load_aspects(tmp_path / "gym.toml")] == ["equipment", "classes", "price"]
+
+
+def test_settings_file(tmp_path):
+    (text,) = blocks(ROOT / "docs" / "settings.md", "toml")
+    (tmp_path / "own.toml").write_text(text)
+    assert Pers().config(tmp_path / "own.toml").differences(Pers().config()) == tomllib.loads(text)
 
 
 def test_cypher(pers):
