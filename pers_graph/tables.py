@@ -66,6 +66,9 @@ class Batch:
     rows come from several; and `problem`, why the row must be rejected. `skipped` counts rows that were left out on
     purpose, by reason, and `missing` rows that lost a field, by words such as "a date: it is relative". `note` is
     for the user. A problem may show a value in single quotes, which is printed but kept out of the rejects file.
+
+    A review with no id gets one from its content. `known_by`, with a row for each of `rows`, holds columns that stand
+    in for the review's own in that, so that the id stays the same when a later load understands more of the row.
     """
 
     table: Table
@@ -74,6 +77,7 @@ class Batch:
     skipped: Mapping[str, int] = field(default_factory=dict)
     note: str = ""
     missing: Mapping[str, int] = field(default_factory=dict)
+    known_by: pl.DataFrame | None = None
 
 
 class Chunks(Protocol):

@@ -1,6 +1,6 @@
 """Writes a load over Bolt. Each transaction leaves a sound graph, so running a killed load again finishes it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
@@ -71,6 +71,23 @@ def stored_users(graph: Graph, source: str) -> Iterator[pl.Series]:
     records = graph.stream("load/user_ids", source=source)
     while ids := [record[0] for record in islice(records, 100_000)]:
         yield pl.Series(ids, dtype=pl.String)
+
+
+def awaited_friends(graph: Graph, source: str) -> Iterator[pl.DataFrame]:
+    """The friends that users of this source have listed, who were not users themselves by then."""
+    records = graph.stream("load/awaited_friends", source=source)
+    schema = pl.Schema({"user_id": pl.String(), "friend_id": pl.List(pl.String)})
+    while lists := [tuple(record) for record in islice(records, TRANSACTION_ROWS)]:
+        yield pl.DataFrame(lists, schema, orient="row")
+
+
+def write_awaited_friends(graph: Graph, source: str, lists: Iterable[pl.DataFrame]) -> None:
+    def write(rows: Rows, transaction: Runner) -> None:
+        transaction.write("load/set_awaited_friends", rows=rows, source=source)
+
+    for chunk in lists:
+        for rows in chunk.iter_slices(TRANSACTION_ROWS):
+            in_turn(graph, partial(write, rows.to_dicts()))
 
 
 def stored_owners(graph: Graph, table: Table, ids: list[str]) -> dict[str, str]:

@@ -29,6 +29,15 @@ class ErasedRows:
                 kept[table.value] = _Filtered(getattr(tables, table), ~pl.any_horizontal(tests).fill_null(False))
         return replace(tables, **kept)
 
+    def without_erased_friends(self, lists: pl.DataFrame) -> pl.DataFrame:
+        """The id of an erased user must not be stored again, even on somebody's list of friends."""
+        erased, source = self._erased, self._source
+        if not erased.digests:
+            return lists
+        ids = lists["friend_id"].explode().drop_nulls().unique()
+        gone = [one for one in ids if erased.under_this_id("user", one) or erased.in_format_1("user", source, one)]
+        return lists.with_columns(pl.col("friend_id").list.set_difference(pl.lit(gone, pl.List(pl.String))))
+
     def _find(self, kind: Kind, tables: Tables) -> set[str]:
         erased, source = self._erased, self._source
         found: set[str] = set()

@@ -88,12 +88,14 @@ class IdMaker:
     def __init__(self) -> None:
         self._anonymous = pl.Series("key", dtype=pl.UInt64)
 
-    def fill(self, table: Table, rows: pl.DataFrame) -> pl.DataFrame:
+    def fill(self, table: Table, rows: pl.DataFrame, known_by: pl.DataFrame | None = None) -> pl.DataFrame:
         if table is Table.tips:
             return rows.with_columns(id=_digests("tip", rows, ["place_id", "user_id", "date", "text"]))
         if table is not Table.reviews or not rows["id"].has_nulls():
             return rows
         hundredths = rows.with_columns((pl.col("stars") * 100).round().cast(pl.Int64))
+        if known_by is not None:
+            hundredths = hundredths.with_columns(_tidy(part) if part.dtype == pl.String else part for part in known_by)
         made = _digests("review", hundredths, ["place_id", "user_id", "date", "stars", "text"])
         # Two strangers may well leave the same bare five stars, so a file's equal rows with no author are numbered.
         anonymous = rows["id"].is_null() & rows["user_id"].is_null()

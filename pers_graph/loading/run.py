@@ -18,7 +18,14 @@ from pers_graph.graph.erased import Erased, read_digests
 from pers_graph.graph.history import API_SOURCE, Source, add_to_history, read_sources, write_sources
 from pers_graph.graph.lease import lease
 from pers_graph.loading import offline as load_offline
-from pers_graph.loading.bolt import WRITING_ORDER, BoltWriter, Outcome, stored_users
+from pers_graph.loading.bolt import (
+    WRITING_ORDER,
+    BoltWriter,
+    Outcome,
+    awaited_friends,
+    stored_users,
+    write_awaited_friends,
+)
 from pers_graph.loading.erased_rows import ErasedRows
 from pers_graph.loading.owners import check_owners, check_same_data
 from pers_graph.loading.scratch import scratch_folder
@@ -61,7 +68,9 @@ def load(
     with lease(graph, "load"), scratch_folder(graph.home) as folder, _removed_on_error(summary.rejects_file):
         _rejects_file(graph, source).unlink(missing_ok=True)
         with progress.stage("Reading"):
-            staged = Staging(folder, summary, prefix, attach).stage(batches, lambda: stored_users(graph, source))
+            staging = Staging(folder, summary, prefix, attach)
+            staging.friends.add_awaited(awaited_friends(graph, source))
+            staged = staging.stage(batches, lambda: stored_users(graph, source))
         sources, digests = read_sources(graph), read_digests(graph)
         prefixes = sources.setdefault(source, Source()).prefixes
         last_path = prefixes.get(prefix)
@@ -77,6 +86,7 @@ def load(
         summary.offline = load_offline.try_import(graph, source, tables, folder, progress)
         write_sources(graph, sources)  # Only now, since an import replaces the marker.
         outcomes = _imported(graph, tables) if summary.offline else writer.write(tables, progress)
+        write_awaited_friends(graph, source, map(erased_rows.without_erased_friends, staging.friends.awaited))
         for table, outcome in outcomes.items():
             summary.written(table, len(getattr(staged, table)), outcome)
     if not summary.rejected:

@@ -10,7 +10,8 @@ import polars as pl
 from pers_graph.bulk import in_background
 from pers_graph.errors import BadInput
 from pers_graph.limits import FIRST_DAY
-from pers_graph.loading.numbering import Numbering
+from pers_graph.loading.friends import Friends
+from pers_graph.loading.lacks import Lacks
 from pers_graph.loading.rows import IDS, IdMaker, checked, has_impossible_date
 from pers_graph.loading.spool import Spool
 from pers_graph.loading.summary import Summary
@@ -25,7 +26,8 @@ class Staging:
         self._folder, self._summary, self._prefix, self._attach = folder, summary, prefix, attach
         self._rows = {table: Spool(folder) for table in Table}
         self._keys = {table: Spool(folder) for table in (Table.reviews, Table.tips)}
-        self._ids = IdMaker()
+        self._ids, self._lacks = IdMaker(), Lacks()
+        self.friends = Friends(folder, summary)
 
     def stage(self, batches: Iterable[Batch], stored_users: Callable[[], Iterable[pl.Series]]) -> Tables:
         """`stored_users` gives the ids that earlier loads of this source left, who may be friends too."""
@@ -47,12 +49,14 @@ class Staging:
             summary.notes.append(batch.note)
         if batch.rows.is_empty():
             return
-        rows = checked(batch)
+        rows, known_by = checked(batch), batch.known_by
         if rows["problem"].null_count() < rows.height:
-            summary.reject(table, rows.filter(pl.col("problem").is_not_null()))
-            rows = rows.filter(pl.col("problem").is_null())
+            sound = rows["problem"].is_null()
+            summary.reject(table, rows.filter(~sound))
+            rows, known_by = rows.filter(sound), None if known_by is None else known_by.filter(sound)
         if rows.height:
-            rows = self._ids.fill(table, rows.drop("problem"))  # Before a date is dropped, which depends on the day.
+            # Ids come before a date is dropped, which depends on the day.
+            rows = self._ids.fill(table, rows.drop("problem"), known_by)
             self._keep(table, self._prefixed(table, self._without_impossible_dates(table, rows)))
 
     def _without_impossible_dates(self, table: Table, rows: pl.DataFrame) -> pl.DataFrame:
@@ -65,14 +69,15 @@ class Staging:
     def _finish(self, stored_users: Callable[[], Iterable[pl.Series]]) -> Tables:
         places, users = self._merge(Table.places), self._merge(Table.users)
         friendships = Spool(self._folder)
-        if len(self._rows[Table.friendships]):
-            none = pl.Series(dtype=pl.String)
-            friendships = self._pair(
-                pl.concat([none, *(rows["id"] for rows in users), *stored_users()]).unique().sort()
-            )
+        if self.friends:
+            ids = pl.concat([pl.Series(dtype=pl.String), *(rows["id"] for rows in users), *stored_users()])
+            # Most friends in a whole dump never appear in it, and nothing is left that could bring them.
+            is_whole = self.friends.listed and all(len(self._rows[table]) for table in (Table.reviews, Table.tips))
+            friendships = self.friends.pair(ids.unique().sort(), more_may_come=not is_whole)
         tables = Tables(places, users, friendships, self._latest(Table.reviews), self._latest(Table.tips))
         for table in (Table.friendships, Table.reviews, Table.tips):
             self._summary.counts[table].stored = len(getattr(tables, table))
+        self._summary.notes += self._lacks.notes()
         return tables
 
     def _prefixed(self, table: Table, rows: pl.DataFrame) -> pl.DataFrame:
@@ -83,7 +88,7 @@ class Staging:
 
     def _keep(self, table: Table, rows: pl.DataFrame) -> None:
         if table is Table.friendships:
-            self._rows[table].append(rows.group_by("user_id").agg("friend_id"))
+            self.friends.add(rows)
         elif table is Table.checkins:
             self._summary.counts[table].stored += rows.height
             self._describe(Table.places, rows.select("checkins", "file", id="place_id"))
@@ -92,6 +97,7 @@ class Staging:
             content = pl.struct(*SCHEMAS[table]).hash()
             self._keys[table].append(rows.select("id", number=number, content=content))
             self._rows[table].append(rows)
+            self._lacks.count(table, rows)
             self._describe(Table.places, rows.select(id=pl.col("place_id").unique()))
             self._describe(Table.users, rows.select(id=pl.col("user_id").drop_nulls().unique()))
         else:
@@ -110,6 +116,7 @@ class Staging:
                 total = pl.when(pl.col("checkins").is_not_null()).then(pl.col("checkins").sum().over("id", "file"))
                 rows = rows.with_columns(checkins=total).drop("file")
             last = rows.group_by("id").last(ignore_nulls=True).sort("id")
+            self._lacks.count(table, last)
             described = last["own_row"].count()
             count.stored += described
             count.implied += last.height - described
@@ -139,21 +146,3 @@ class Staging:
             kept.append(rows.filter(~pl.int_range(start, start + rows.height).is_in(here["number"].implode())))
             start += rows.height
         return kept
-
-    def _pair(self, users: pl.Series) -> Spool:
-        """Each pair of friends once, among the sorted `users`."""
-        known, table = Numbering(users), Table.friendships
-        pairs, distinct = Spool(self._folder), Spool(self._folder)
-        for lists in self._rows[table].drain():
-            listed = lists.explode("friend_id")
-            numbers = pl.DataFrame({column.name: known.of(column) for column in listed}).drop_nulls()
-            others = numbers.filter(pl.col("user_id") != pl.col("friend_id"))
-            self._summary.skip(table, "the friend has no record and no review", listed.height - numbers.height)
-            self._summary.skip(table, "names the same user twice", numbers.height - others.height)
-            pairs.append(others.select(pair=pl.min_horizontal(pl.all()) * len(users) + pl.max_horizontal(pl.all())))
-        for part in pairs.slices("pair"):
-            for chunk in part.sort("pair").unique(maintain_order=True).iter_slices(5 * CHUNK_ROWS):
-                first, second = chunk["pair"] // len(users), chunk["pair"] % len(users)
-                distinct.append(pl.DataFrame({"user_id": users[first], "friend_id": users[second]}))
-        self._summary.skip(table, "the pair is listed from both sides", len(pairs) - len(distinct))
-        return distinct

@@ -5,6 +5,7 @@ import json
 import polars as pl
 import pytest
 
+from pers_graph import Pers
 from pers_graph.errors import BadInput, Conflict, NotFound
 from pers_graph.graph.erased import format_1_digest
 from pers_graph.graph.lease import lease
@@ -209,3 +210,33 @@ def test_the_command_tells_of_rejected_rows(graph, scratch_home, write):
     assert json.loads(rejects.read_text())["line"] == 3
     assert "Removed 1 reviews" in scratch_home.pers("unload", "mine").stdout
     assert not rejects.exists()
+
+
+PARTS = {
+    "users": [{"user_id": "u1", "name": "A", "friends": "u2, u3, u4, ghost"}, {"user_id": "u4", "friends": "u1"}],
+    "reviews": [{"review_id": "r1", "user_id": "u2", "business_id": "p1", "stars": 4}],
+    "tips": [{"user_id": "u3", "business_id": "p1", "text": "Go early."}],
+}
+FRIENDS = "MATCH (a:User)-[:FRIEND_OF]-(b) WHERE a.id < b.id RETURN a.id, b.id"
+AWAITED = "MATCH (u:User) UNWIND u.awaited_friends AS friend RETURN u.id, friend"
+
+
+@pytest.mark.parametrize(
+    "order",
+    ["users+reviews+tips", "users reviews tips", "reviews users tips", "tips reviews users", "users+tips reviews"],
+)
+def test_the_order_of_yelps_files_does_not_change_the_friendships(order, graph, write):
+    for parts in order.split():
+        paths = [write(f"{part}.json", PARTS[part]) for part in parts.split("+")]
+        counts = load(graph, *read_source("yelp", paths)).counts["friendships"]
+        assert counts.read == counts.stored + counts.skipped.total()
+    assert values(graph, FRIENDS) == [("u1", "u2"), ("u1", "u3"), ("u1", "u4")]
+    assert values(graph, AWAITED) == ([] if order == "users+reviews+tips" else [("u1", "ghost")])
+
+
+def test_an_erased_user_is_not_awaited(scratch_home, graph, write):
+    load(graph, *read_source("yelp", write("reviews.json", PARTS["reviews"])))
+    with Pers(scratch_home.settings) as pers:
+        pers.delete_user("u2")
+    load(graph, *read_source("yelp", write("users.json", PARTS["users"])))
+    assert values(graph, AWAITED) == [("u1", "ghost"), ("u1", "u3")]
