@@ -23,11 +23,11 @@ CANCELLED = r"(?i)^[^.]*\breservation\b[^.]*\.\s*this is an automated posting\.?
 BREAK = r"(?i)\r?<br\s*/?>"
 
 
-def read(path: Paths, *, date_order: str | None = None) -> Iterator[Batch]:
+def read(path: Paths, *, date_order: str | None = None, encoding: str | None = None) -> Iterator[Batch]:
     summaries: list[Batch] = []
     detailed = pl.Series(dtype=pl.String)
     with_text = without_text = 0
-    for file in files(path, SUFFIXES):
+    for file in files(path, SUFFIXES, encoding):
         converter = Converter(file.name, date_order)
         for records in read_records(file, pick_named(FIELDS)):
             names, rows = set(records.rows.columns), with_all(records.rows, FIELDS)
@@ -70,6 +70,7 @@ def _reviews(rows: pl.DataFrame, converter: Converter) -> Iterator[Batch]:
         table=Table.users,
         rows=guests.drop_nulls("id").unique("id", keep="last", maintain_order=True),
         skipped={},
+        missing={},
     )
 
 

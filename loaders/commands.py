@@ -1,10 +1,13 @@
 """`pers load`."""
 
 import re
+from collections import Counter
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 app = typer.Typer(help="Load places and reviews into the graph.", no_args_is_help=True)
 
@@ -16,8 +19,22 @@ Prefix = Annotated[str, typer.Option(help="Put this before each id, to keep it a
 Attach = Annotated[bool, typer.Option("--attach", help="Ids of another source's places and users mean those.")]
 Rejects = Annotated[Path | None, typer.Option(help="A new file for rejected rows, instead of one in PERS_HOME.")]
 DateOrder = Annotated[str | None, typer.Option(metavar="dmy|mdy", help="How to read a date such as 03/04/2020.")]
+Encoding = Annotated[str | None, typer.Option(help="That of text files, if not UTF-8, such as windows-1252.")]
 Mapped = Annotated[list[str] | None, typer.Option(metavar="FIELD=COLUMN", help="Say where a field is. Repeatable.")]
 Filter = Annotated[list[str] | None, typer.Option(help="Load only the places that match. Repeat it for several.")]
+
+
+class _NoRepeats(TyperCommand):
+    """Left alone, the last of a repeated option wins and the others are dropped without a word."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for option, times in Counter(given).items():
+            if times > 1 and not option.multiple and not getattr(option, "is_flag", False):
+                raise typer.BadParameter(
+                    f"It takes one value, and was given {times}. Keep one.", param_hint=option.opts[0]
+                )
+        return super().parse_args(ctx, args)
 
 
 def _load(kind: str, paths: list[Path], **options: Any) -> None:
@@ -34,13 +51,14 @@ def _load(kind: str, paths: list[Path], **options: Any) -> None:
         raise typer.Exit(REJECTED_STATUS)
 
 
-@app.command()
+@app.command(cls=_NoRepeats)
 def yelp(
     paths: Paths,
     city: Filter = None,
     state: Filter = None,
     category: Filter = None,
     date_order: DateOrder = None,
+    encoding: Encoding = None,
     source: Source = None,
     prefix: Prefix = "",
     attach: Attach = False,
@@ -48,59 +66,82 @@ def yelp(
 ) -> None:
     """Load a Yelp dump of any year, or Kaggle's CSV files of it."""
     filters = {"city": city or (), "state": state or (), "category": category or ()}
-    _load("yelp", paths, date_order=date_order, source=source, prefix=prefix, attach=attach, rejects=rejects, **filters)
+    options = {"date_order": date_order, "encoding": encoding, **filters}
+    _load("yelp", paths, source=source, prefix=prefix, attach=attach, rejects=rejects, **options)
 
 
-@app.command()
+@app.command(cls=_NoRepeats)
 def airbnb(
     paths: Paths,
     date_order: DateOrder = None,
+    encoding: Encoding = None,
     source: Source = None,
     prefix: Prefix = "",
     attach: Attach = False,
     rejects: Rejects = None,
 ) -> None:
     """Load Inside Airbnb's listings and reviews."""
-    _load("airbnb", paths, date_order=date_order, source=source, prefix=prefix, attach=attach, rejects=rejects)
+    options = {"date_order": date_order, "encoding": encoding}
+    _load("airbnb", paths, source=source, prefix=prefix, attach=attach, rejects=rejects, **options)
 
 
-@app.command()
+@app.command(cls=_NoRepeats)
 def tripadvisor(
-    paths: Paths, source: Source = None, prefix: Prefix = "", attach: Attach = False, rejects: Rejects = None
+    paths: Paths,
+    encoding: Encoding = None,
+    source: Source = None,
+    prefix: Prefix = "",
+    attach: Attach = False,
+    rejects: Rejects = None,
 ) -> None:
     """Load TripAdvisor's hotel reviews, a file a hotel."""
-    _load("tripadvisor", paths, source=source, prefix=prefix, attach=attach, rejects=rejects)
+    _load("tripadvisor", paths, encoding=encoding, source=source, prefix=prefix, attach=attach, rejects=rejects)
 
 
-@app.command()
+@app.command(cls=_NoRepeats)
 def csv(
     paths: Paths,
-    places: Annotated[Path | None, typer.Option(help="A file with a row for each place.")] = None,
+    places: Annotated[list[Path] | None, typer.Option(help="A file with a row for each place. Repeatable.")] = None,
+    place: Annotated[str | None, typer.Option(metavar="NAME", help="The one place that all reviews are about.")] = None,
     column: Mapped = None,
     place_column: Mapped = None,
-    scale: Annotated[str, typer.Option(metavar="WORST-BEST", help="The scale of the ratings.")] = "1-5",
+    scale: Annotated[str | None, typer.Option(metavar="WORST-BEST", help="The scale of the ratings.")] = None,
+    saved_on: Annotated[
+        datetime | None, typer.Option(formats=["%Y-%m-%d"], help="The day that dates such as 'a week ago' count from.")
+    ] = None,
     date_order: DateOrder = None,
+    encoding: Encoding = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the mapping and the counts; store nothing.")] = False,
     source: Source = None,
     prefix: Prefix = "",
     attach: Attach = False,
     rejects: Rejects = None,
 ) -> None:
-    """Load your own reviews from CSV, JSON Lines or Parquet. The source is named after the first file."""
-    ends = re.fullmatch(r"(-?\d+(?:\.\d+)?) ?(?:-|\.\.|:) ?(-?\d+(?:\.\d+)?)", scale)
-    if not ends:
-        raise typer.BadParameter("Give the worst and the best rating, as in 1-10.", param_hint="--scale")
+    """Load your own reviews from CSV, Excel, JSON or Parquet. The source is named after the first file."""
     options: dict[str, Any] = {
         "places": places,
+        "place": place,
         "columns": _mapping(column, "--column"),
         "place_columns": _mapping(place_column, "--place-column"),
-        "scale": (float(ends[1]), float(ends[2])),
+        "scale": _scale(scale) if scale else None,
+        "saved_on": saved_on.date() if saved_on else None,
+        "encoding": encoding,
         "date_order": date_order,
     }
     _load("csv", paths, source=source, prefix=prefix, attach=attach, rejects=rejects, dry_run=dry_run, **options)
 
 
-def _mapping(pairs: list[str] | None, option: str) -> dict[str, str]:
+def _scale(text: str) -> tuple[float, float]:
+    ends = re.fullmatch(r"(-?\d+(?:\.\d+)?) ?(?:-|\.\.|:) ?(-?\d+(?:\.\d+)?)", text)
+    if not ends:
+        raise typer.BadParameter("Give the worst and the best rating, as in 1-10.", param_hint="--scale")
+    return float(ends[1]), float(ends[2])
+
+
+def _mapping(pairs: list[str] | None, option: str) -> dict[str, list[str]]:
     if not all("=" in pair for pair in pairs or ()):
         raise typer.BadParameter("Give FIELD=COLUMN, as in text=Comments.", param_hint=option)
-    return dict(pair.split("=", 1) for pair in pairs or ())
+    columns: dict[str, list[str]] = {}
+    for field, _, column in (pair.partition("=") for pair in pairs or ()):
+        columns.setdefault(field, []).append(column)
+    return columns

@@ -4,66 +4,30 @@ import bz2
 import gzip
 import io
 import lzma
-import shutil
 import tarfile
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, Self
 
 from pers_graph.errors import BadInput
 
+from .streams import BUFFER_BYTES, File, as_utf8
+from .workbooks import WORKBOOK_SUFFIX, sheets
+
 Paths = str | Path | Sequence[str | Path]
 
-RECORD_BYTES = 16 << 20
 EXPANSION = 200
 FREE_EXPANSION_BYTES = 64 << 20
 ARCHIVE_DEPTH = 4
 ARCHIVES = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz", "")
-COMPRESSIONS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh9": bz2.open, b"\xfd7zXZ\0": lzma.open}
+COMPRESSIONS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ\0": lzma.open}
+COMPRESSIONS |= {b"BZh%d" % level: bz2.open for level in range(1, 10)}
+ZIP_MAGIC, TAR_MAGIC, TAR_MAGIC_AT, TAR_HEADER_BYTES = b"PK\x03\x04", b"ustar", 257, 512
+OLD_EXCEL_MAGIC, PARQUET_MAGIC = b"\xd0\xcf\x11\xe0", b"PAR1"
 DAMAGE = (EOFError, tarfile.TarError, zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, lzma.LZMAError)
-
-
-@dataclass(frozen=True)
-class File:
-    """Readable until the next file is asked for. `name` is its path, through any archives."""
-
-    name: str
-    stream: "io.BufferedReader[Any]"
-
-    @property
-    def path(self) -> PurePosixPath:
-        """In lower case, and without the suffix of a compression."""
-        path = PurePosixPath(self.name.lower())
-        return path.with_suffix("") if path.suffix in (".gz", ".bz2", ".xz") else path
-
-    def lines(self) -> Iterator[str]:
-        text = io.TextIOWrapper(self.stream, encoding="utf-8-sig", newline="")
-        try:
-            for number, line in enumerate(iter(lambda: text.readline(RECORD_BYTES + 1), ""), 1):
-                if len(line) > RECORD_BYTES:
-                    raise too_long(self, number)
-                yield line
-        except UnicodeDecodeError as error:
-            raise BadInput(f"{self.name} is not UTF-8 text ({error.reason}). Save it as UTF-8, and in full.") from error
-
-    @contextmanager
-    def seekable(self) -> Iterator[IO[bytes]]:
-        if self.stream.seekable():
-            yield self.stream
-        else:
-            with tempfile.TemporaryFile() as copy:
-                shutil.copyfileobj(self.stream, copy)
-                copy.seek(0)
-                yield copy
-
-
-def too_long(file: File, line: int) -> BadInput:
-    return BadInput(f"{file.name}, line {line}: a record is over the limit of {RECORD_BYTES >> 20} MiB. Remove it.")
 
 
 def existing(paths: Paths) -> list[Path]:
@@ -74,8 +38,11 @@ def existing(paths: Paths) -> list[Path]:
     return listed
 
 
-def files(paths: Paths, suffixes: Sequence[str]) -> Iterator[File]:
-    """Each file that is named outright, and those with one of `suffixes` in folders and archives."""
+def files(paths: Paths, suffixes: Sequence[str], encoding: str | None = None) -> Iterator[File]:
+    """Each file that is named outright, and those with one of `suffixes` in folders and archives.
+
+    Text comes out as UTF-8, whatever `encoding` it was saved in.
+    """
     seen = set()
     for given in existing(paths):
         inside = sorted(path for path in given.rglob("*") if path.is_file() and not _hidden(path.relative_to(given)))
@@ -83,7 +50,7 @@ def files(paths: Paths, suffixes: Sequence[str]) -> Iterator[File]:
             if path.resolve() not in seen and (path == given or path.suffix.lower() in (*suffixes, *ARCHIVES)):
                 seen.add(path.resolve())
                 with _open(path) as stream:
-                    unpacker = _Unpacker(path, suffixes)
+                    unpacker = _Unpacker(path, suffixes, encoding)
                     yield from unpacker.unpack(File(str(path), stream), wanted=path == given)
 
 
@@ -95,7 +62,12 @@ def _open(path: Path) -> io.BufferedReader:
 
 
 def _hidden(path: Path | PurePosixPath) -> bool:
-    return any(part.startswith((".", "__MACOSX")) and part != ".." for part in path.parts)
+    """Also what macOS adds to an archive, and Excel beside an open workbook."""
+    return any(part.startswith((".", "__MACOSX", "~$")) and part != ".." for part in path.parts)
+
+
+def _other_spreadsheet(file: File) -> BadInput:
+    return BadInput(f"{file.name} is a kind of spreadsheet that cannot be read. Save it as .xlsx, with no password.")
 
 
 class _WholeTar(tarfile.TarInfo):
@@ -113,34 +85,40 @@ class _WholeTar(tarfile.TarInfo):
 class _Unpacker:
     """Opens one file on disk, layer by layer, and counts what comes out of it."""
 
-    def __init__(self, path: Path, suffixes: Sequence[str]) -> None:
-        self._path, self._suffixes = path, suffixes
+    def __init__(self, path: Path, suffixes: Sequence[str], encoding: str | None) -> None:
+        self._path, self._suffixes, self._encoding = path, suffixes, encoding
         self._limit = max(FREE_EXPANSION_BYTES, EXPANSION * path.stat().st_size)
         self._expanded = [0] * (ARCHIVE_DEPTH + 2)
 
     def unpack(self, file: File, wanted: bool = False, depth: int = 0) -> Iterator[File]:
         if depth > ARCHIVE_DEPTH:
             raise BadInput(f"{self._path} nests archives over the limit of {ARCHIVE_DEPTH} deep. Unpack it first.")
-        head = file.stream.peek(512)
+        head = file.stream.peek(TAR_HEADER_BYTES)
         with self.naming_damage():
             if opener := next((opener for magic, opener in COMPRESSIONS.items() if head.startswith(magic)), None):
                 yield from self._inner(file.name, opener(file.stream), depth, wanted)
-            elif head.startswith(b"PK\x03\x04"):
-                yield from self._zip(file, depth)
-            elif head[257:262] == b"ustar":
+            elif head.startswith(ZIP_MAGIC):
+                yield from self._zip(file, depth, wanted)
+            elif head.startswith(TAR_MAGIC, TAR_MAGIC_AT):
                 yield from self._tar(file, depth)
             elif wanted or file.path.suffix in self._suffixes:
-                yield file
+                if head.startswith(OLD_EXCEL_MAGIC):
+                    raise _other_spreadsheet(file)
+                yield as_utf8(file, self._encoding) if self._encoding and not head.startswith(PARQUET_MAGIC) else file
 
     def _inner(self, name: str, stream: IO[bytes], depth: int, wanted: bool = False) -> Iterator[File]:
-        counted = io.BufferedReader(_Counted(stream, self, depth), 1 << 18)
+        counted = io.BufferedReader(_Counted(stream, self, depth), BUFFER_BYTES)
         yield from self.unpack(File(name, counted), wanted, depth + 1)
 
-    def _zip(self, file: File, depth: int) -> Iterator[File]:
-        if file.path.suffix in (".xlsx", ".ods"):
-            raise BadInput(f"{file.name} is a spreadsheet. Save it as CSV (UTF-8).")
+    def _zip(self, file: File, depth: int, wanted: bool) -> Iterator[File]:
+        if file.path.suffix == ".ods":
+            raise _other_spreadsheet(file)
         with file.seekable() as stream, zipfile.ZipFile(stream) as archive:
             self.check(sum(member.file_size for member in archive.infolist()))
+            if file.path.suffix == WORKBOOK_SUFFIX:
+                if wanted or WORKBOOK_SUFFIX in self._suffixes:
+                    yield from sheets(file.name, stream)
+                return
             for member in archive.infolist():
                 if not member.is_dir() and not _hidden(PurePosixPath(member.filename)):
                     try:
@@ -150,7 +128,7 @@ class _Unpacker:
                     yield from self._inner(f"{file.name}/{member.filename}", opened, depth)
 
     def _tar(self, file: File, depth: int) -> Iterator[File]:
-        with tarfile.open(fileobj=file.stream, mode="r|", bufsize=1 << 18, tarinfo=_WholeTar) as archive:
+        with tarfile.open(fileobj=file.stream, mode="r|", bufsize=BUFFER_BYTES, tarinfo=_WholeTar) as archive:
             for member in archive:
                 self.check(member.size)
                 if (
@@ -159,7 +137,7 @@ class _Unpacker:
                     and (opened := archive.extractfile(member))
                 ):
                     yield from self._inner(f"{file.name}/{member.name}", opened, depth)
-        while file.stream.read(1 << 20):  # A compression's checksum comes last.
+        while file.stream.read(BUFFER_BYTES):  # A compression's checksum comes last.
             pass
 
     def count(self, size: int, depth: int) -> None:

@@ -1,6 +1,5 @@
 """TripAdvisor's hotel reviews as Wang, Lu and Zhai published them: a file a hotel, in one of three layouts."""
 
-import codecs
 import html
 import re
 from collections.abc import Iterator
@@ -12,11 +11,13 @@ import polars as pl
 from pers_graph.errors import BadInput
 from pers_graph.tables import Batch, Table
 
-from .files import RECORD_BYTES, File, Paths, files
+from .files import Paths, files
 from .records import BLOCK_BYTES, TRUNCATED, as_text
+from .streams import RECORD_BYTES, File, decoded
 from .values import Converter, as_json
 
 SUFFIXES = (".txt", ".dat", ".json")
+REVIEW_OVERHEAD_BYTES = 100
 HOTEL_BYTES = 4 * RECORD_BYTES
 NOBODY = re.compile(r"a tripadvisor member|lass=.*|posted by .*|anonymous", re.IGNORECASE)
 STUB = "showReview("  # The scraper got the link that would have shown the text.
@@ -44,11 +45,11 @@ REVIEW = ("id", "user_id", "place_id", "stars", "date", "text", "sub_ratings", "
 Row = dict[str, Any]
 
 
-def read(path: Paths) -> Iterator[Batch]:
+def read(path: Paths, *, encoding: str | None = None) -> Iterator[Batch]:
     hotels: list[Row] = []
     reviews: list[Row] = []
     size = 0
-    for file in files(path, SUFFIXES):
+    for file in files(path, SUFFIXES, encoding):
         numbers = re.findall(r"\d+", file.path.stem)
         if not numbers:
             yield Batch(Table.other, note=f"{file.name} has no hotel's number in its name, and was left out.")
@@ -61,7 +62,7 @@ def read(path: Paths) -> Iterator[Batch]:
         hotels.append(hotel | {"file": file.name, "id": hotel_id})
         reviews += (review | {"file": file.name, "place_id": hotel_id} for review in found)
         # Files are small and many, and each batch has a fixed cost.
-        if (size := size + sum(100 + len(review["text"] or "") for review in found)) > BLOCK_BYTES:
+        if (size := size + sum(REVIEW_OVERHEAD_BYTES + len(review["text"] or "") for review in found)) > BLOCK_BYTES:
             yield from _batches(hotels, reviews)
             hotels, reviews, size = [], [], 0
     yield from _batches(hotels, reviews)
@@ -72,6 +73,8 @@ def _batches(hotels: list[Row], reviews: list[Row]) -> Iterator[Batch]:
         converter = Converter(f"{hotels[0]['file']} or a file after it")
         yield converter.batch(Table.places, _table(hotels, PLACE).with_columns(categories=pl.lit(["Hotels"])))
         yield converter.batch(Table.reviews, _table(reviews, REVIEW))
+        if odd := sum(review.get("odd_sub_rating", False) for review in reviews):
+            yield Batch(Table.reviews, missing={"a sub-rating: it is not from 1 to 5": odd})
 
 
 def _table(rows: list[Row], columns: tuple[str, ...]) -> pl.DataFrame:
@@ -90,7 +93,7 @@ def _review(line: int, author: str, text: str, date: str | None, ratings: dict[s
         "date": date,
         "text": None if STUB in text else text.strip(),
         "sub_ratings": as_json(readable),
-        "problem": None if len(readable) == len(given) else "a sub-rating is not from 1 to 5",
+        "odd_sub_rating": len(readable) < len(given),
     }
 
 
@@ -162,11 +165,9 @@ def _json(file: File) -> tuple[Row, list[Row]]:
     if len(data) > HOTEL_BYTES:
         raise _too_big(file)
     try:
-        found = msgspec.json.decode(data.removeprefix(codecs.BOM_UTF8), type=_Hotel)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise BadInput(
-            f"{file.name} is truncated, or not a hotel's JSON in UTF-8 ({error}). Download it again."
-        ) from error
+        found = msgspec.json.decode(decoded(file, data), type=_Hotel)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise BadInput(f"{file.name} is truncated, or not a hotel's JSON ({error}). Download it again.") from error
     info = {key: str(value) for key, value in found.hotel_info.items() if value is not None}
     hotel = _from_url(info.get("HotelURL", "")) | {"attributes": _price(info.get("Price"))}
     if "Name" in info:
@@ -180,7 +181,7 @@ def _json(file: File) -> tuple[Row, list[Row]]:
 def _json_review(number: int, raw: msgspec.Raw) -> Row:
     try:
         review = msgspec.json.decode(raw, type=_Review)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+    except msgspec.DecodeError as error:
         return {"line": number, "problem": str(error), "text": bytes(raw).decode(errors="replace")}
     text = "\n".join(filter(None, ((review.title or "").strip("“” "), review.content)))
     return _review(number, review.author or "", text, review.date, review.ratings) | {"id": review.review_id}

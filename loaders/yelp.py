@@ -1,6 +1,7 @@
 """The Yelp dataset, in any of its layouts. A record's fields tell its kind, so file names and order do not matter."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import polars as pl
 
@@ -9,7 +10,7 @@ from pers_graph.tables import Batch, Table
 from . import yelp_business
 from .files import Paths, files
 from .formats import SUFFIXES, read_records
-from .records import pick_named, squash, with_all
+from .records import Picker, pick_named, squash, with_all
 from .selection import Selection
 from .values import Converter
 
@@ -25,7 +26,7 @@ FILE_WORDS = {
     "tip": Table.tips,
 }
 
-_pick_fields = pick_named(FIELDS)
+_KNOWN = pick_named(FIELDS)
 
 
 def read(
@@ -35,32 +36,34 @@ def read(
     state: str | Sequence[str] = (),
     category: str | Sequence[str] = (),
     date_order: str | None = None,
+    encoding: str | None = None,
 ) -> Iterator[Batch]:
     """With filters, only the places that pass all of them, with their reviews, tips, check-ins and authors."""
     selection = Selection(city=city, state=state, categories=category)
+    batches = partial(_batches, path, date_order, encoding)
     if not selection:
-        yield from _batches(path, date_order, set(Table))
+        yield from batches(set(Table))
         return
     # Each pass needs the ids that the one before it kept.
-    yield from selection.places(_batches(path, date_order, {Table.places}))
-    yield from selection.visits(_batches(path, date_order, {Table.reviews, Table.tips, Table.checkins, Table.other}))
-    yield from selection.authors(_batches(path, date_order, {Table.users, Table.friendships}))
+    yield from selection.places(batches({Table.places}))
+    yield from selection.visits(batches({Table.reviews, Table.tips, Table.checkins, Table.other}))
+    yield from selection.authors(batches({Table.users, Table.friendships}))
 
 
 def _pick(names: Sequence[str]) -> dict[str, str]:
-    picked = _pick_fields(names)
+    picked = _KNOWN.pick(names)
     if "businessacceptscreditcards" in map(squash, names):
         return {name: picked.get(name, yelp_business.ATTRIBUTE + name) for name in names}
     return picked
 
 
-def _batches(path: Paths, date_order: str | None, tables: set[Table]) -> Iterator[Batch]:
-    for file in files(path, SUFFIXES):
+def _batches(path: Paths, date_order: str | None, encoding: str | None, tables: set[Table]) -> Iterator[Batch]:
+    for file in files(path, SUFFIXES, encoding):
         # Only a shortcut, for passes that would otherwise parse gigabytes for nothing.
         named = FILE_WORDS.get(file.path.stem.rpartition("_")[2])
         wanted = tables if named is None else set(Table) if named in tables else set()
         converter = Converter(file.name, date_order)
-        for number, records in enumerate(read_records(file, _pick) if wanted else ()):
+        for number, records in enumerate(read_records(file, Picker(_pick, _KNOWN.knows)) if wanted else ()):
             if number == 0 and records.names and not {"business_id", "user_id"} & set(records.rows.columns):
                 if Table.other in wanted:
                     yield Batch(Table.other, note=f"{file.name} has no business_id or user_id, and was left out.")

@@ -4,7 +4,10 @@ from collections import Counter
 import polars as pl
 import pytest
 from hypothesis import HealthCheck, settings
+from typer.main import get_command
 
+from pers_graph.loaders import commands
+from pers_graph.loading import read_source
 from pers_graph.loading.staging import Staging
 from pers_graph.loading.summary import Summary
 
@@ -32,6 +35,12 @@ class Staged:
     def column(self, table, name):
         return [value for chunk in getattr(self.tables, table) for value in chunk[name].to_list()]
 
+    def visits(self, *fields):
+        """Some fields of each review, in order. "place" is its place's name."""
+        names = dict(zip(self.column("places", "id"), self.column("places", "name"), strict=True))
+        reviews = [row for chunk in self.tables.reviews for row in chunk.to_dicts()]
+        return [tuple((row | {"place": names[row["place_id"]]})[field] for field in fields) for row in reviews]
+
     def everything(self):
         return {table: self.rows(table) for table in vars(self.tables)}
 
@@ -44,6 +53,23 @@ class Staged:
 @pytest.fixture
 def stage(tmp_path_factory):
     return lambda batches, **options: Staged(batches, tmp_path_factory.mktemp("staged"), **options)
+
+
+@pytest.fixture
+def load(stage, monkeypatch):
+    """Run `pers load` with some arguments, as far as staging."""
+
+    def run(*arguments, kind="csv"):
+        staged = []
+
+        def stage_instead(kind, paths, source, prefix, attach, rejects, dry_run=False, **options):
+            staged.append(stage(read_source(kind, paths, **options)[1]))
+
+        monkeypatch.setattr(commands, "_load", stage_instead)
+        get_command(commands.app).main([kind, *map(str, arguments)], standalone_mode=False)
+        return staged[0]
+
+    return run
 
 
 @pytest.fixture

@@ -1,3 +1,4 @@
+import bz2
 import gzip
 import io
 import json
@@ -36,6 +37,7 @@ def zipped(members):
 
 ARCHIVES = {
     "review.json.gz": gzip.compress(REVIEWS),
+    "review.json.bz2": bz2.compress(REVIEWS, compresslevel=1),
     "dump.tar": tarred(MEMBERS),
     "gzipped-despite-its-name.tar": gzip.compress(tarred(MEMBERS)),
     "dump.zip": zipped(MEMBERS),
@@ -81,12 +83,18 @@ def test_no_member_is_written_to_disk(write, stage, tmp_path):
             lambda: zipped({"a.zip": zipped({"b.zip": zipped({"c.gz": gzip.compress(zipped(MEMBERS))})})}),
             "nests archives",
         ),
-        ("long.json", lambda: b'{"text": "' + b"a" * (17 << 20) + b'"}', "line 1: a record is over the limit"),
+        (
+            "long.json",
+            lambda: REVIEWS + b'{"text": "' + b"a" * (17 << 20) + b'"}',
+            "line 301: a record is over the limit",
+        ),
         ("long.csv", lambda: b"user_id,name\nu1," + b"a" * (17 << 20), "line 2: a record is over the limit"),
         ("nested.json", lambda: REVIEWS + b'{"a":' + b"[" * 40 + b"]" * 40 + b"}", "line 301: a record nests"),
         ("deeper.json", lambda: b'{"a":' + b"[" * 100_000, "line 1: a record nests"),
-        ("array.json", lambda: b'[{"user_id": "u1"}]', "not JSON Lines"),
-        ("latin.csv", lambda: "user_id,name\nu1,Zoé\n".encode("latin-1"), "not UTF-8"),
+        ("array.json", lambda: b'[{"user_id": "u1"},\n{"user_', "line 2: the JSON is damaged or truncated"),
+        ("latin.csv", lambda: "user_id,name\nu1,Zoé\n".encode("latin-1"), "line 2: this is not UTF-8"),
+        ("old.xls", lambda: b"\xd0\xcf\x11\xe0" + bytes(600), "Save it as .xlsx"),
+        ("odd.xlsx", lambda: zipped({"a.txt": b"a"}), "no Excel workbook"),
     ],
 )
 def test_what_cannot_be_read_is_refused_with_its_cause(name, make, message, write):

@@ -72,7 +72,7 @@ def test_frames_keep_their_gaps_and_lists(make, stage):
 
 def test_columns_and_a_scale_can_be_stated(write, stage):
     path = write("r.csv", "wo,wie,was,text\np1,10,Gut,x\np1,7,Naja,x\np1,8,Ok,x\np2,0,Nie,x\n")
-    with pytest.raises(BadInput, match=r"no column for place_id.*--column place_id=COLUMN"):
+    with pytest.raises(BadInput, match="no column that clearly names the place"):
         stage(own.read(path))
     columns = {"place_id": "wo", "stars": "wie", "text": "was"}
     with pytest.raises(BadInput, match="--scale"):
@@ -96,8 +96,10 @@ def test_places_come_from_their_own_file(write, stage, tmp_path):
     places = write("p.csv", "id,name,lat,lng,category,open\n8,Quill,41.5,-101,Cafes|Food,no\n9,Lost,141,0,,\n")
     staged = stage(own.read(tmp_path, places=places))
     quill = {"id": "8", "name": "Quill", "latitude": 41.5, "longitude": -101, "open": False}
-    assert staged.rows("places") == [{"id": "007"}, quill | {"categories": ["Cafes", "Food"]}]
-    assert staged.rejects == [(3, "latitude must be from -90 to 90")]
+    lost = {"id": "9", "name": "Lost", "longitude": 0}
+    assert staged.rows("places") == [{"id": "007"}, quill | {"categories": ["Cafes", "Food"]}, lost]
+    assert staged.summary.counts["places"].missing == {"a latitude: it is no number from -90 to 90": 1}
+    assert "1 of the 2 reviewed places, such as '007', are in no list" in str(staged.summary)
 
 
 def test_a_list_of_places_is_not_taken_for_reviews(write):
@@ -156,7 +158,7 @@ def test_no_line_of_a_garbled_file_vanishes(lines, write, stage):
     assert sum(count.read for count in staged.summary.counts.values()) + swallowed == len(lines)
 
 
-@given(st.dates(date(2000, 1, 1), date(2090, 1, 1)))
+@given(st.dates(date(1980, 1, 1), date(2068, 1, 1)))
 def test_a_date_is_read_in_any_spelling(day):
     forms = (
         "%F",
@@ -168,6 +170,9 @@ def test_a_date_is_read_in_any_spelling(day):
         "%d %B %Y",
         "%d-%b-%y",
         "%m/%d/%Y",
+        "%m/%d/%y",
+        "Dined on %B %d, %Y",
+        "%a %b %d 18:00:09 +0000 %Y",
     )
     seconds = (day - date(1970, 1, 1)).days * 86_400
     spellings = [*map(day.strftime, forms), str(seconds), str(seconds * 1000), str((day - date(1899, 12, 30)).days)]

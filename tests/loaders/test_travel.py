@@ -81,3 +81,9 @@ def test_placeholders_are_nobody_and_stubs_are_no_text(write, stage):
 def test_any_text_survives_the_tagged_layout(write, stage, texts):
     content = "".join(parsed(f"u{n}", text) for n, text in enumerate(texts))
     assert stage(tripadvisor.read(write("hotel_1.txt", content))).column("reviews", "text") == texts
+
+
+def test_an_odd_sub_rating_costs_only_itself(write, stage):
+    staged = stage(tripadvisor.read(write("hotel_1.txt", parsed("ada", "Fine", "4\t9\t3\t" + "-1\t" * 5))))
+    assert staged.visits("stars", "sub_ratings") == [(4, '{"Rooms":3.0}')]
+    assert staged.summary.counts["reviews"].missing.total() == 1

@@ -96,8 +96,10 @@ def test_bad_rows_are_rejected_with_their_line_and_the_rest_kept(write, stage):
     changes = [{"stars": 9}, {"date": "soon"}, {"business_id": None}, {"date": 1405641600000}]
     lines = [json.dumps(REVIEW | {"review_id": f"r{n}"} | change) for n, change in enumerate(changes)]
     staged = stage(yelp.read(write("r.json", "\n".join([*lines, "", "{oops}", "[1]", lines[3][:30]]))))
-    assert staged.column("reviews", "date") == [date(2014, 7, 18)]
-    expected = {1: "stars is not", 2: "date is not", 3: "no place_id", 6: "malformed", 7: "Expected", 8: "truncated"}
+    assert staged.column("reviews", "date") == [date(2014, 7, 18), None, date(2014, 7, 18)]
+    assert staged.column("reviews", "stars")[0] is None
+    assert staged.summary.counts["reviews"].missing.total() == 2
+    expected = {3: "no place_id", 6: "malformed", 7: "Expected", 8: "truncated"}
     assert [line for line, reason in staged.rejects if expected[line] in reason] == list(expected)
 
 

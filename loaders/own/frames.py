@@ -6,7 +6,8 @@ from typing import Any, Protocol, runtime_checkable
 
 import polars as pl
 
-from .files import File, Paths, files
+from ..files import Paths, files
+from ..streams import File
 
 FRAME_NAME = "frame"
 
@@ -24,9 +25,9 @@ class PandasFrame(Protocol):
 Frame = pl.DataFrame | pl.LazyFrame | PandasFrame
 
 
-def files_or_frame(given: Paths | Frame, suffixes: Sequence[str]) -> Iterator[File]:
+def files_or_frame(given: Paths | Frame, suffixes: Sequence[str], encoding: str | None) -> Iterator[File]:
     if not isinstance(given, Frame):
-        yield from files(given, suffixes)
+        yield from files(given, suffixes, encoding)
         return
     saved = io.BytesIO()
     if isinstance(given, PandasFrame):
