@@ -36,6 +36,7 @@ LEFT_OUT = [
     ("distance",),
     ("category",),
     ("aspects",),
+    ("words",),
     ("friends",),
 ]
 
@@ -72,7 +73,7 @@ def worth(corpus: Corpus, seeds: int) -> None:
     for kinds in LEFT_OUT:
         fm, found = config.fm.overridden({"without": kinds}), []
         for seed in range(seeds):
-            prior = prior_weights(data.snapshot, fm, has_friends=len(train.friendships) > 0)
+            prior = prior_weights(data, fm)
             scorer = FmScorer.with_weights(fit_weights(prior, examples, fm, np.random.default_rng(seed)), data)
             lists = [ranking.places for ranking in Ranker(state, scorer).rank(people, Filters(), metrics.LONGEST)]
             found.append(metrics.measure(lists, split.liked)[:, metrics.NDCG, -1])
@@ -85,7 +86,7 @@ if __name__ == "__main__":
     if sys.argv[1:2] not in (["speed"], ["worth"]):
         sys.exit(__doc__)
     with Pers.open() as pers:
-        reviews = read_reviews(pers.graph, Progress()).corpus
+        reviews = read_reviews(pers.graph, RankingConfig(), Progress()).corpus
     if sys.argv[1] == "speed":
         speed(reviews)
     else:

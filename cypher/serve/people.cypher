@@ -3,6 +3,18 @@ WITH coalesce($build, marker.build) AS build
 RETURN build, COLLECT {
   UNWIND $ids AS id
   MATCH (user:User {id: id}) WHERE user.source IS NOT NULL
+  CALL (user) {
+    MATCH (user)-[:FRIEND_OF]-(friend) WHERE friend <> user
+    WITH DISTINCT friend ORDER BY friend.id
+    CALL (friend) {
+      MATCH (friend)-[:WROTE]->(review)-[:REVIEWS]->(place)
+      WITH place, review ORDER BY review.date IS NULL, review.date DESC, review.stars
+      WITH place, head(collect(review)) AS latest WHERE latest.stars >= $liked
+      RETURN place.id AS liked ORDER BY liked
+    }
+    WITH liked LIMIT $friendLikes
+    RETURN collect(liked) AS friendsLikes
+  }
   RETURN [
     id,
     // include serve/tastes
@@ -10,15 +22,12 @@ RETURN build, COLLECT {
     [(user)-[:WROTE]->(review)-[:REVIEWS]->(place) |
       [place.id, review.stars, duration.inDays(date('1970-01-01'), review.date).days,
         review.aspects, review.polarities]],
-    [(user)-[:NOT_INTERESTED]->(place) | place.id],
     COLLECT {
-      MATCH (user)-[:FRIEND_OF]-(friend) WHERE friend <> user
-      WITH DISTINCT friend ORDER BY friend.id
-      CALL (friend) {
-        MATCH (friend)-[:WROTE]->(review)-[:REVIEWS]->(place) WHERE review.stars >= $liked
-        RETURN DISTINCT place.id AS liked ORDER BY liked
-      }
-      RETURN liked LIMIT $friendLikes
-    }
+      MATCH (user)-[:WROTE]->(review)-[:REVIEWS]->(place)
+      WITH review, place ORDER BY review.date IS NULL, review.date DESC, place.id, review.stars LIMIT $texts
+      RETURN [place.id, left(review.text, $characters)]
+    },
+    [(user)-[:NOT_INTERESTED]->(place) | place.id],
+    friendsLikes
   ]
 }

@@ -35,11 +35,12 @@ from pers_graph.graph.connection import Graph
 from pers_graph.graph.corpus import read_friendships, read_places
 from pers_graph.graph.history import read_history
 from pers_graph.graph.lease import lease
-from pers_graph.graph.opinions import read_opinions
+from pers_graph.graph.opinions import read_opinions, read_texts
 from pers_graph.models.config import Config
 from pers_graph.models.files import MODEL_FORMAT, BuildModels, ListsPart, checksums
 from pers_graph.progress import Progress
 from pers_graph.ranking.corpus import Corpus, fault_flags, make_corpus
+from pers_graph.ranking.text_embedding import with_texts
 from pers_graph.results import BuildSummary
 from pers_graph.settings import Settings
 
@@ -97,6 +98,9 @@ class _Build:
         counts = (places.height, len(opinions.user_ids), opinions.reviews.height, analysed, len(listed))
         with self.progress.stage("Reading friendships"):
             corpus = make_corpus(opinions, places, self.names, faulted, read_friendships(self.graph, opinions.user_ids))
+        corpus = with_texts(
+            corpus, opinions, partial(read_texts, self.graph), self.config.ranking.features, self.progress
+        )
         del opinions, profiles  # The largest tables of a build make way for the ranker's.
         notes = self._train_ranker(corpus)
         model = self._model()

@@ -22,6 +22,8 @@ class Outcomes:
         self.users: list[int] = []
         self.visited: list[int] = []  # how many places each had reviewed before
         self._liked: list[Ints] = []
+        self._reviewed: list[Ints] = []
+        self._disliked: list[Ints] = []
         self._lists: dict[str, list[Ints]] = {}
         self._offered: set[int] = set()
 
@@ -29,6 +31,8 @@ class Outcomes:
         self.users += trial.split.users.tolist()
         self.visited += [len(np.unique(history.places)) for history in trial.split.histories]
         self._liked += trial.split.liked
+        self._reviewed += trial.split.visited
+        self._disliked += trial.split.disliked
         self._offered.update(trial.split.train.visits["place"].unique())
         for method, lists in trial.lists.items():
             self._lists.setdefault(method, []).extend(ranking.places for ranking in lists)
@@ -37,7 +41,9 @@ class Outcomes:
         rows = np.flatnonzero(chosen)
         _, people, appearances = np.unique(np.array(self.users)[rows], return_inverse=True, return_counts=True)
         lists = {method: [everyone[row] for row in rows] for method, everyone in self._lists.items()}
-        liked = [self._liked[row] for row in rows]
+        liked, reviewed, disliked = (
+            [each[row] for row in rows] for each in (self._liked, self._reviewed, self._disliked)
+        )
         means: dict[str, Floats] = {}
         hits = 0
         for method, own in lists.items():
@@ -58,6 +64,8 @@ class Outcomes:
                 f=metrics.by_length(metrics.f_score(mean[:, PRECISION], mean[:, RECALL])),
                 ndcg=metrics.by_length(mean[:, NDCG]),
                 coverage=len(np.unique(np.concatenate(lists[method]))) / len(self._offered),
+                concentration=metrics.concentration(lists[method]),
+                disliked=metrics.disliked_share(lists[method], reviewed, disliked),
                 over_ease=_over_best(ndcg[method], [ndcg[EASE]]),
                 over_standard=_over_best(ndcg[method], standard),
                 over_time_aware=_over_best(ndcg[method], time_aware),

@@ -141,7 +141,7 @@ def _lists_table(trial: Trial, known: _Known, algorithms: GraphAlgorithms) -> Ta
     chosen = np.random.default_rng(0).permutation(len(split.users))[:DEEP_USERS].tolist()
     users, histories = split.users[chosen].tolist(), [split.histories[row] for row in chosen]
     liked = [set(split.liked[row].tolist()) for row in chosen]
-    deep, dap = (ranker.rank(histories, Filters(), DEPTH) for ranker in (trial.ranker, trial.dap))
+    deep, dap = (ranker.rank(histories, Filters(), DEPTH, because=False) for ranker in (trial.ranker, trial.dap))
 
     def accuracy(lists: Sequence[set[int]]) -> list[float]:
         hits = np.array([len(places & wanted) for places, wanted in zip(lists, liked, strict=True)])

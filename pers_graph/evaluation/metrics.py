@@ -11,6 +11,7 @@ LENGTHS = (5, 10, 15, 20)
 LONGEST = LENGTHS[-1]
 PRECISION, RECALL, NDCG = range(3)
 RESAMPLES = 1000
+FIRST_PAGE, MOST_SHOWN = 10, 20
 
 
 def measure(lists: Sequence[Ints], liked: Sequence[Ints]) -> Floats:
@@ -24,6 +25,19 @@ def measure(lists: Sequence[Ints], liked: Sequence[Ints]) -> Floats:
     found = hits.cumsum(axis=1)[:, ends - 1]
     ndcg = (hits * gains).cumsum(axis=1)[:, ends - 1] / gains.cumsum()[np.minimum(sizes, ends) - 1]
     return np.stack([found / ends, found / sizes, ndcg], axis=1)
+
+
+def concentration(lists: Sequence[Ints]) -> float:
+    """The share of all first pages that is taken by the places that they show most."""
+    counts = np.bincount(np.concatenate([places[:FIRST_PAGE] for places in lists]))
+    return float(np.sort(counts)[-MOST_SHOWN:].sum() / max(counts.sum(), 1))
+
+
+def disliked_share(lists: Sequence[Ints], visited: Sequence[Ints], disliked: Sequence[Ints]) -> float | None:
+    """Of the listed places that people went on to review, the share that they disliked. None if they went to none."""
+    followed = sum(np.isin(places, own).sum() for places, own in zip(lists, visited, strict=True))
+    regretted = sum(np.isin(places, own).sum() for places, own in zip(lists, disliked, strict=True))
+    return float(regretted / followed) if followed else None
 
 
 def resampled_means(values: Floats, seed: int) -> Floats:

@@ -1,6 +1,7 @@
 """Evaluates on the graph's own reviews. It only reads, so the served build stays as it is."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 
 import msgspec
@@ -23,7 +24,9 @@ from pers_graph.graph.corpus import read_friendships, read_places
 from pers_graph.graph.opinions import read_opinions, read_texts
 from pers_graph.progress import Progress
 from pers_graph.ranking.arrays import Flags
+from pers_graph.ranking.config import RankingConfig
 from pers_graph.ranking.corpus import Corpus, fault_flags, make_corpus
+from pers_graph.ranking.text_embedding import with_texts
 from pers_graph.text.aspects import Aspect, load_aspects
 
 
@@ -34,7 +37,7 @@ class Reviews(NamedTuple):
     unread: int  # texts that the served build has not analysed
 
 
-def read_reviews(graph: Graph, progress: Progress) -> Reviews:
+def read_reviews(graph: Graph, config: RankingConfig, progress: Progress) -> Reviews:
     record, places = read_record(graph), read_places(graph)
     aspects = msgspec.json.decode(record.aspects, type=list[Aspect]) if record else load_aspects()
     names, ids = [aspect.name for aspect in aspects], places["id"].to_list()
@@ -43,6 +46,7 @@ def read_reviews(graph: Graph, progress: Progress) -> Reviews:
     tables = MentionTables.of(read.reviews, read.analysis, ids)
     friendships = read_friendships(graph, tables.user_ids)
     corpus = make_corpus(tables, places, names, fault_flags(None, names, len(places)), friendships)
+    corpus = with_texts(corpus, tables, partial(read_texts, graph), config.features, progress)
     return Reviews(aspects, tables, corpus, int(read.reviews["unread"].sum()))
 
 
@@ -50,7 +54,7 @@ def read_reviews(graph: Graph, progress: Progress) -> Reviews:
 def evaluate_graph(
     graph: Graph, plan: Plan, aspects_config: AspectsConfig, explain_config: ExplainConfig, progress: Progress
 ) -> Report:
-    aspects, tables, corpus, unread = read_reviews(graph, progress)
+    aspects, tables, corpus, unread = read_reviews(graph, plan.config, progress)
     visits = tables.reviews.filter(~pl.col("is_tip"))  # in the corpus's order
 
     def profile(seen: Flags) -> tuple[Profiler, Profiles] | None:

@@ -49,7 +49,16 @@ def as_html(report: Report) -> str:
 def cohort_tables(cohort: Cohort) -> list[Table]:
     headline = Table(
         f"{cohort.name}: {cohort.users:,}",
-        ["Method", f"NDCG@{LONGEST}", "Times best standard", "Times best time-aware", f"Recall@{LONGEST}", "Coverage"],
+        [
+            "Method",
+            f"NDCG@{LONGEST}",
+            "Times best standard",
+            "Times best time-aware",
+            f"Recall@{LONGEST}",
+            "Coverage",
+            "Concentration",
+            "Disliked",
+        ],
         [
             [
                 result.method,
@@ -58,10 +67,13 @@ def cohort_tables(cohort: Cohort) -> list[Table]:
                 _span(result.over_time_aware, 2),
                 _span(result.recall[LONGEST], 4),
                 f"{result.coverage:.1%}",
+                f"{result.concentration:.1%}",
+                "-" if result.disliked is None else f"{result.disliked:.1%}",
             ]
             for result in cohort.results
         ],
-        "Brackets hold 95% intervals.",
+        "Brackets hold 95% intervals. Concentration is the share of all top tens that twenty places fill. Disliked is "
+        "how often people gave one or two stars to a listed place that they went on to review.",
     )
     detail = Table(
         "By length of list",

@@ -22,6 +22,8 @@ class Result(Struct):
     f: dict[int, Figure]
     ndcg: dict[int, Figure]
     coverage: float  # the share of the places that appear in any list
+    concentration: float  # the share of all top tens that the twenty most shown places fill
+    disliked: float | None  # of the listed places that people went on to review, the share given one or two stars
     over_ease: Figure | None  # NDCG of the longest list as a multiple of EASE's; None if EASE found too little
     over_standard: Figure | None  # likewise, of the best of popularity, EASE and DAP
     over_time_aware: Figure | None  # likewise, of the best rival that uses dates

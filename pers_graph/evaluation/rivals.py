@@ -19,7 +19,9 @@ class Rival:
     grid: Mapping[str, Sequence[Any]] = field(default_factory=dict)
 
     def configured(self, config: RankingConfig, settings: Mapping[str, Any]) -> RankingConfig:
-        return config.overridden({"scorer": self.scorer, self.scorer: {**self.untuned, **settings}})
+        """A rival gives up no accuracy for variety."""
+        own = {**self.untuned, **settings}
+        return config.overridden({"scorer": self.scorer, self.scorer: own, "rules": {"variety": 0}})
 
     def trials(self) -> list[dict[str, Any]]:
         return [dict(zip(self.grid, values, strict=True)) for values in itertools.product(*self.grid.values())]

@@ -9,7 +9,7 @@ import polars as pl
 
 from pers_graph.errors import BadInput
 from pers_graph.evaluation.report import Protocol
-from pers_graph.liking import is_liked
+from pers_graph.liking import is_disliked, is_positive, to_ratings
 from pers_graph.ranking.arrays import Flags, Ints
 from pers_graph.ranking.calendar import usable_horizon
 from pers_graph.ranking.catalog import RegionsConfig
@@ -32,6 +32,8 @@ class Split:
     users: Ints  # those tested
     histories: list[History]  # of each, from `train`
     liked: list[Ints]  # by each: places new to them, but not to `train`, that they liked in the held-out reviews
+    visited: list[Ints]  # likewise, whatever they thought of them
+    disliked: list[Ints]  # likewise, those that they gave one or two stars
     description: str
 
     def liked_pairs(self) -> pl.DataFrame:
@@ -83,19 +85,27 @@ def _split(corpus: Corpus, seen: Flags, later: Flags, description: str, seed: in
     known = np.bincount(visits["place"].to_numpy(), minlength=len(corpus.places)) > 0
     places = corpus.places.with_columns(open=pl.Series(known))
     train = replace(corpus.only(seen), places=places, faulted=np.zeros_like(corpus.faulted))
-    liked = (
-        corpus.visits.filter(later & is_liked(corpus.visits["stars"].cast(pl.Float64).to_numpy()))
-        .filter(pl.col("user") >= 0)
+    ratings = to_ratings(corpus.visits["stars"].cast(pl.Float64).to_numpy(), corpus.polarity)
+    new_visits = (
+        corpus.visits.with_columns(liked=pl.Series(is_positive(ratings)), disliked=pl.Series(is_disliked(ratings)))
+        .filter(later, pl.col("user") >= 0)
         .join(visits, on=["user", "place"], how="anti")
         .join(visits, on="place", how="semi")
         .join(visits, on="user", how="semi")
-        .group_by("user")
-        .agg(pl.col("place").unique().sort())
+    )
+    place = pl.col("place")
+    tested = (
+        new_visits.group_by("user")
+        .agg(
+            liked=place.filter("liked").unique().sort(),
+            visited=place.unique().sort(),
+            disliked=place.filter("disliked").unique().sort(),
+        )
+        .filter(pl.col("liked").list.len() > 0)
         .sort("user")
     )
-    if len(liked) > MOST_USERS:
-        liked = liked.sample(MOST_USERS, seed=seed).sort("user")
-    users = liked["user"].to_numpy()
-    return Split(
-        train, seen, later, users, histories(train, users), [row.to_numpy() for row in liked["place"]], description
-    )
+    if len(tested) > MOST_USERS:
+        tested = tested.sample(MOST_USERS, seed=seed).sort("user")
+    users = tested["user"].to_numpy()
+    liked, visited, disliked = ([row.to_numpy() for row in tested[name]] for name in ("liked", "visited", "disliked"))
+    return Split(train, seen, later, users, histories(train, users), liked, visited, disliked, description)

@@ -36,7 +36,7 @@ def run_trial(
     for name, own_config in {**others, FULL: config}.items():
         ranker = fit_ranker(split.train, replace(data, config=own_config))
         with progress.stage(f"Lists: {name}"):
-            lists[name] = ranker.rank(split.histories, Filters(), metrics.LONGEST)
+            lists[name] = ranker.rank(split.histories, Filters(), metrics.LONGEST, because=False)
         if name in (FULL, DAP):
             kept[name] = ranker
     return Trial(split, kept[FULL], kept[DAP], lists)
@@ -55,7 +55,7 @@ def tune(
         with progress.stage(f"Tuning: {rival.name}", len(rival.trials())) as advance:
             for settings in rival.trials():
                 ranker = fit_ranker(split.train, replace(data, config=rival.configured(config, settings)))
-                lists = [ranking.places for ranking in ranker.rank(histories, Filters(), metrics.LONGEST)]
+                lists = [each.places for each in ranker.rank(histories, Filters(), metrics.LONGEST, because=False)]
                 found.append(metrics.measure(lists, liked)[:, metrics.NDCG, -1].mean())
                 advance(1)
         best[rival.name] = rival.trials()[int(np.argmax(found))]

@@ -4,6 +4,7 @@ from pydantic import Field
 
 from pers_graph.config import Section
 from pers_graph.ranking.baselines.config import DapConfig, EaseConfig, PopularityConfig
+from pers_graph.ranking.because import BecauseConfig
 from pers_graph.ranking.catalog import RegionsConfig
 from pers_graph.ranking.features.config import FeaturesConfig
 from pers_graph.ranking.fm.config import FmConfig
@@ -25,6 +26,7 @@ class RankingConfig(Section):
     features: FeaturesConfig = FeaturesConfig()
     retrieval: RetrievalConfig = RetrievalConfig()
     rules: RulesConfig = RulesConfig()
+    because: BecauseConfig = BecauseConfig()
     fm: FmConfig = FmConfig()
     ease: EaseConfig = EaseConfig()
     popularity: PopularityConfig = PopularityConfig()

@@ -7,6 +7,7 @@ import polars as pl
 
 from pers_graph.aspects.mentions import MentionTables, aspect_numbers
 from pers_graph.ranking.arrays import Flags, Floats, Ints
+from pers_graph.ranking.text_embedder import TextEmbedder, TextVectors
 
 COMPLAINTS_A_PRAISE, STANDARD_ERRORS = 2, 2  # what makes a fault grave
 
@@ -21,22 +22,27 @@ class Corpus:
     polarity: Floats  # [visits, aspects], from -1 to 1; NaN where the review does not mention the aspect
     faulted: Flags  # [aspects, places] as `fault_flags` gives them
     friendships: Ints  # [pairs, 2] of users, in either or both directions
+    embedder: TextEmbedder
+    text_vectors: TextVectors  # [visits, dimensions], which the embedder made
 
     def only(self, kept: Flags) -> "Corpus":
         """With some of the visits."""
-        return replace(self, visits=self.visits.filter(kept), polarity=self.polarity[kept])
+        return replace(
+            self, visits=self.visits.filter(kept), polarity=self.polarity[kept], text_vectors=self.text_vectors[kept]
+        )
 
 
 def make_corpus(
     tables: MentionTables, places: pl.DataFrame, aspects: list[str], faulted: Flags, friendships: Ints
 ) -> Corpus:
-    """A tip is not a visit."""
+    """A tip is not a visit. `with_texts` adds the words."""
     reviews, mentions = tables.reviews, tables.mentions
     polarity = np.full((len(reviews), len(aspects)), np.nan, np.float32)
     polarity[mentions["row"].to_numpy(), aspect_numbers(mentions, aspects)] = mentions["polarity"].to_numpy()
     is_visit = ~reviews["is_tip"].to_numpy()
     visits = reviews.filter(is_visit).select("user", "place", "day", "stars")
-    return Corpus(places, visits, aspects, polarity[is_visit], faulted, friendships)
+    no_words = np.empty((len(visits), 0), np.int8)
+    return Corpus(places, visits, aspects, polarity[is_visit], faulted, friendships, TextEmbedder.blank(), no_words)
 
 
 def fault_flags(claims: pl.DataFrame | None, aspects: list[str], place_count: int) -> Flags:

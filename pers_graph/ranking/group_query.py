@@ -35,7 +35,7 @@ class GroupQuery:
 
     def admitted(self) -> tuple[Flags, Flags]:
         """The places that may be shown, and those held back only for being faulted."""
-        passing = self.scope.passing.copy()
+        passing = self.scope.passing & ~self.rules.disliked_chains(self.histories)
         passing[self.rules.reviewed_by(self.histories)] = False
         faulted = self.rules.faulted_for(self.histories)
         return passing & ~faulted, passing & faulted
@@ -43,13 +43,17 @@ class GroupQuery:
     def scores(self, places: Ints) -> Floats:
         return self.combined([self._scorer.score(query, places) for query in self.queries], places)
 
+    def scores_for(self, query: Query, places: Ints) -> Floats:
+        """As if the list were for this one query, under the same rules."""
+        return self.combined([self._scorer.score(query, places)], places)
+
     def combined(self, members_scores: list[Floats], places: Ints) -> Floats:
         mean: Floats = members_scores[0] if len(members_scores) == 1 else np.mean(members_scores, axis=0)
         return sum(self.rule_terms(places).values(), mean)
 
     def rule_terms(self, places: Ints) -> dict[str, Floats]:
         """What the rules add to the scorer's scores, by kind."""
-        terms = {}
+        terms = {"variety": self.rules.variety_term(places)} if self.rules.config.variety else {}
         if any(history.cares for history in self.histories):
             terms["aspects"] = self.rules.care_term(self.histories, places)
         if self.point is not None:

@@ -1,18 +1,33 @@
 """What is known of one person. Training and serving both describe people in this form."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from pers_graph.geo import Point
+from pers_graph.liking import to_ratings
 from pers_graph.ranking.arrays import Floats, Ints, no_places
+from pers_graph.ranking.text_embedder import TextEmbedder, TextVectors
 
+LATEST_TEXTS = 8  # reviews whose words are read, in order of date (newest first), place and stars
 MOST_FRIEND_LIKES = 1000  # taken in order of friend and then of place, which bounds the work for a popular person
 
 # A review as it is stored: place id, stars, day, the aspects that it mentions, and its polarity on each.
 StoredReview = tuple[str, float | None, int | None, Sequence[str] | None, Sequence[float] | None]
+_COLUMNS = ("places", "stars", "days", "polarity")  # the fields with a row for each review
+
+
+class Wording(NamedTuple):
+    """The words of a person's latest reviews."""
+
+    places: Ints  # [texts]
+    vectors: TextVectors
+
+
+NO_WORDING = Wording(no_places(), np.empty((0, 0), np.int8))
 
 
 @dataclass(frozen=True)
@@ -24,6 +39,7 @@ class History:
     days: Floats = field(default_factory=lambda: np.empty(0))  # [reviews]; NaN: none
     polarity: Floats = field(default_factory=lambda: np.empty((0, 0)))  # [reviews, aspects] as in Corpus, or empty
     friend_places: Ints = field(default_factory=no_places)  # each place once for each friend who liked it
+    wording: Wording = NO_WORDING
     cares: Sequence[str] = ()  # aspects that the person says they care about
     position: Point | None = None  # where the person says they are
 
@@ -31,11 +47,14 @@ class History:
     def of(
         cls,
         reviews: Sequence[StoredReview],
+        texts: Sequence[tuple[str, str | None]],
         friend_places: Ints,
         place_numbers: Mapping[str, int],
         aspects: Sequence[str],
+        embedder: TextEmbedder,
     ) -> "History":
-        """Leaves out the places and aspects that the build does not know."""
+        """`texts` holds the latest reviews' place ids and texts. What the build does not know is left out."""
+        written = [(place_numbers[place], text) for place, text in texts if text and place in place_numbers]
         known = [review for review in reviews if review[0] in place_numbers]
         columns = {aspect: column for column, aspect in enumerate(aspects)}
         polarity = np.full((len(known), len(aspects)), np.nan, np.float32)
@@ -49,7 +68,30 @@ class History:
             days=np.array([review[2] for review in known], np.float64),
             polarity=polarity,
             friend_places=friend_places,
+            wording=Wording(
+                np.array([place for place, _ in written], np.int64), embedder.embed([text for _, text in written])
+            ),
         )
+
+    def without(self, place: int) -> "History":
+        """As if the person had never reviewed the place."""
+        kept = self.places != place
+        columns = {name: column[kept] for name in _COLUMNS if len(column := getattr(self, name))}
+        texts = self.wording.places != place
+        return replace(self, wording=Wording(self.wording.places[texts], self.wording.vectors[texts]), **columns)
+
+    @cached_property
+    def ratings(self) -> Floats:
+        """[reviews] stars, or what the text amounts to; NaN: no verdict."""
+        return to_ratings(self.stars, self.polarity)
+
+    @cached_property
+    def latest(self) -> Ints:
+        """The rows that hold the last word on each place, newest first. Of two on one day, the harsher counts."""
+        rows = np.lexsort((self.ratings, self.places, -self.days))
+        if len(set(self.places.tolist())) < len(rows):
+            rows = rows[np.sort(np.unique(self.places[rows], return_index=True)[1])]
+        return rows
 
     @cached_property
     def mentions(self) -> Floats:

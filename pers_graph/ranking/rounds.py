@@ -18,9 +18,10 @@ class Rounds:
     catalog: Catalog
     scope: Scope
     score: Callable[[Ints], Floats]
-    shortlist: Ints  # the first round
+    shortlist: Ints  # the first round, with no disliked place
     by_appeal: Ints  # all places, in the order in which later rounds take them
     allowed: Flags  # [places] passing, and neither reviewed nor faulted
+    disliked: Flags  # [places] by their reviewers, which puts them after the others
     held_back: Flags  # [places] what a filtered list may end with, rather than run short
 
     def __iter__(self) -> Iterator[tuple[Ints, Floats]]:
@@ -52,15 +53,18 @@ class Rounds:
         chains_shown = np.zeros(len(self.catalog), bool)
         other_branches: list[Ints] = []
         yield self._one_a_chain(self.shortlist, chains_shown, other_branches)
-        rest = self.allowed.copy()
+        rest = self.allowed & ~self.disliked
         rest[self.shortlist] = False
-        home = self.scope.home(self.catalog)
+        disliked, home = self.allowed & self.disliked, self.scope.home(self.catalog)
         for places in self._in_rounds(rest & home):
             yield self._one_a_chain(places, chains_shown, other_branches)
-        if self.scope.narrowed:
-            yield self._ordered(np.concatenate(other_branches))
-            yield from map(self._ordered, self._in_rounds(rest & ~home))
-            yield from map(self._ordered, self._in_rounds(self.held_back))
+        if not self.scope.narrowed:
+            for places in self._in_rounds(disliked & home):
+                yield self._one_a_chain(places, chains_shown, other_branches)
+            return
+        yield self._ordered(np.concatenate(other_branches))
+        for chosen in (disliked & home, rest & ~home, disliked & ~home, self.held_back):
+            yield from map(self._ordered, self._in_rounds(chosen))
 
     def _in_rounds(self, chosen: Flags) -> list[Ints]:
         places = self.by_appeal[chosen[self.by_appeal]]

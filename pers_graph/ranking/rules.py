@@ -1,25 +1,34 @@
 """What is done to a list whatever the scorer: places that are left out, and wishes that a person states."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from pydantic import Field
 
 from pers_graph.config import Section
 from pers_graph.errors import BadInput
+from pers_graph.liking import is_disliked, is_liked
 from pers_graph.ranking.arrays import Flags, Floats, Ints
 from pers_graph.ranking.features.pairs import UNKNOWN_KM
 from pers_graph.ranking.features.snapshot import Snapshot
 from pers_graph.ranking.history import History
 
 FEWEST_MENTIONS_OF_A_CONCERN = 3
+HARMLESS_EXPOSURE = 0.02  # Below this, a place loses next to nothing.
 LARGEST_STANDING = 3  # standard deviations
 
 
 class RulesConfig(Section):
-    """What a person states outright is honoured at a fixed strength, since no past review shows its worth."""
+    """What is done to every scorer's lists. Stated wishes have fixed weights, since no review shows their worth."""
 
+    variety: float = Field(default=0.08, ge=0, le=5)
+    """How much a place loses by being in many people's top ten. More spreads the lists over more places, and above
+    about 0.1 it costs accuracy."""
+    disliked_below: float = Field(default=2.85, ge=0, le=5)
+    """A place whose reviewers give it fewer stars than this comes after all others. 0 turns the rule off."""
     care_weight: float = Field(default=0.8, ge=0)
     """What a place gains by standing one standard deviation above the rest on an aspect that the person names."""
     distance_penalty: float = Field(default=1.2, ge=0)
@@ -35,6 +44,7 @@ class Rules:
     config: RulesConfig
     snapshot: Snapshot
     faulted: Flags  # [aspects, places]
+    exposure: Floats  # [places] the share of people's top tens that hold each, before `variety` is applied
 
     def stated_aspects(self, history: History) -> list[int]:
         aspects = self.snapshot.catalog.aspects
@@ -58,6 +68,17 @@ class Rules:
         places, members = np.unique(np.concatenate([np.unique(each.places) for each in histories]), return_counts=True)
         return places[members >= self._quorum(histories)]
 
+    def disliked_chains(self, histories: Sequence[History]) -> Flags:
+        """[places] the branches of each chain of which enough of the group disliked one, and liked none."""
+        chains = self.snapshot.catalog.chains
+        vetoes: Counter[int] = Counter()
+        for history in histories:
+            visited, ratings = chains[history.places[history.latest]], history.ratings[history.latest]
+            vetoes.update(set(visited[is_disliked(ratings)].tolist()) - set(visited[is_liked(ratings)].tolist()))
+        vetoed = np.zeros(len(chains), bool)
+        vetoed[[chain for chain, count in vetoes.items() if count >= self._quorum(histories)]] = True
+        return vetoed.take(chains) if vetoes else vetoed
+
     def faulted_for(self, histories: Sequence[History]) -> Flags:
         """[places] faulted on an aspect that enough of the group care about."""
         raised = [aspect for history in histories for aspect in self.concerns(history)]
@@ -72,6 +93,15 @@ class Rules:
                 weights[aspects] += self.config.care_weight / len(histories) / np.sqrt(len(aspects))
         gains: Floats = self.snapshot.aspects.standing[places].clip(-LARGEST_STANDING, LARGEST_STANDING) @ weights
         return gains
+
+    def variety_term(self, places: Ints) -> Floats:
+        """What places lose by being in many lists, as a negative number."""
+        return self._variety_terms.take(places)
+
+    @cached_property
+    def _variety_terms(self) -> Floats:
+        losses: Floats = self.config.variety * np.log1p(self.exposure / HARMLESS_EXPOSURE)
+        return -losses
 
     def distance_term(self, squared_km: Floats) -> Floats:
         """What places lose by their distance from a stated point, as a negative number."""

@@ -17,6 +17,7 @@ from pers_graph.ranking.catalog import Catalog
 from pers_graph.ranking.features.snapshot import YEARLY_LIKES, Snapshot
 from pers_graph.ranking.features.users import UserProfile, make_profile
 from pers_graph.ranking.history import History
+from pers_graph.ranking.text_embedder import TextVectors
 
 if TYPE_CHECKING:
     from pers_graph.progress import Progress
@@ -29,7 +30,9 @@ FILES = "scorer"  # how the names of a scorer's files start
 
 @dataclass(frozen=True)
 class TrainingData:
-    interactions: "Interactions"
+    interactions: "Interactions"  # each person's latest review of each place
+    timeline: "Interactions"  # every review, for going back to an earlier date
+    text_vectors: TextVectors  # by `Interactions.rows`
     friendships: Ints  # [pairs, 2] of users
     snapshot: Snapshot  # the features of places, as of the last review
     faulted: Flags  # [aspects, places] the grave faults that the places' pages show

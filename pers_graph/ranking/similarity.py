@@ -4,12 +4,10 @@ import numpy as np
 
 from pers_graph.ranking.arrays import TINY, Floats, Ints
 from pers_graph.ranking.features.snapshot import YEARLY_LIKES, Snapshot
-from pers_graph.ranking.features.users import UserProfile
 
 CATEGORY_WEIGHT, TASTE_WEIGHT, NEARNESS_WEIGHT = 0.5, 0.4, 0.1
 HALF_NEAR_KM = 2.0
 NEIGHBOUR_WEIGHT, PRICE_GAP_WEIGHT, POPULARITY_WEIGHT = 0.15, 0.03, 0.015
-LIKED_CONSIDERED = 30
 
 
 def similarity(snapshot: Snapshot, these: Ints, those: Ints) -> Floats:
@@ -37,12 +35,3 @@ def similar_scores(snapshot: Snapshot, place: int, others: Ints) -> Floats:
         + POPULARITY_WEIGHT * snapshot.items.column(YEARLY_LIKES)[others]
     )
     return scores
-
-
-def influences(snapshot: Snapshot, profile: UserProfile, places: Ints) -> tuple[Ints, Floats]:
-    """The person's latest liked places, and how much each speaks for each of `places`, as [liked, places]."""
-    visits = profile.visits
-    liked = visits.liked.nonzero()[0][:LIKED_CONSIDERED]
-    sources = visits.places[liked]
-    strengths = similarity(snapshot, sources, places) * np.sqrt(visits.weights[liked, None])
-    return sources, strengths * (sources[:, None] != places)

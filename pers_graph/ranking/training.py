@@ -7,16 +7,22 @@ import polars as pl
 
 from pers_graph.errors import BadInput
 from pers_graph.progress import Progress
-from pers_graph.ranking.arrays import Ints
+from pers_graph.ranking.arrays import Floats, Ints
+from pers_graph.ranking.because import FIRST_PAGE
 from pers_graph.ranking.catalog import Catalog
 from pers_graph.ranking.cataloguing import make_catalog
 from pers_graph.ranking.config import RankingConfig
 from pers_graph.ranking.corpus import Corpus
+from pers_graph.ranking.disliked import disliked_places
 from pers_graph.ranking.features.snapshotting import take_snapshot
+from pers_graph.ranking.filters import Filters
+from pers_graph.ranking.histories import Histories
 from pers_graph.ranking.interactions import Interactions
 from pers_graph.ranking.ranker import Ranker, RankerState
 from pers_graph.ranking.scorer import TrainingData, find_scorer
 
+EXPOSURE_USERS = 2000
+PRIOR_LISTS = 20  # A region with few lists in the sample tells little.
 SKETCH_SIZE = 8192  # enough to tell a turnover of 5% to within a tenth of itself
 
 
@@ -31,8 +37,33 @@ def fit_ranker(corpus: Corpus, data: TrainingData, last: Ranker | None = None) -
     config, sketch = data.config, _sketch(corpus)
     if last and _still_fits(last.state, config, data.seed, sketch):
         data, sketch = replace(data, previous=last.scorer), last.state.trained_on
-    state = RankerState(config, data.seed, data.snapshot, data.faulted, sketch, _notes(corpus, data.catalog, config))
-    return Ranker(state, find_scorer(config.scorer).train(data))
+    state = RankerState(
+        config=config,
+        seed=data.seed,
+        snapshot=data.snapshot,
+        embedder=corpus.embedder,
+        faulted=data.faulted,
+        disliked=disliked_places(data.interactions, data.faulted, config.features, config.rules),
+        exposure=np.zeros(len(data.catalog)),
+        trained_on=sketch,
+        notes=_notes(corpus, data.catalog, config),
+    )
+    ranker = Ranker(state, find_scorer(config.scorer).train(data))
+    return Ranker(replace(state, exposure=_exposure(ranker, data)), ranker.scorer) if config.rules.variety else ranker
+
+
+def _exposure(ranker: Ranker, data: TrainingData) -> Floats:
+    """[places] the share of the top tens of its region that hold each, among a sample of the latest reviewers."""
+    visits, regions = data.interactions, data.catalog.regions
+    authors = visits.users[np.argsort(visits.ages, kind="stable")]  # newest first
+    histories = Histories(data.timeline, data.text_vectors, data.friendships)
+    latest = pl.Series(authors[authors >= 0]).unique(maintain_order=True).head(EXPOSURE_USERS)
+    shown, lists = np.zeros(len(regions)), np.zeros(regions.max() + 1)
+    for ranking in ranker.rank([histories.of(user) for user in latest], Filters(), FIRST_PAGE, because=False):
+        shown[ranking.places] += 1
+        lists[regions[ranking.places[:1]]] += 1
+    shares: Floats = shown / (lists[regions] + PRIOR_LISTS)
+    return shares
 
 
 def training_data(corpus: Corpus, config: RankingConfig, *, seed: int, progress: Progress) -> TrainingData:
@@ -40,9 +71,20 @@ def training_data(corpus: Corpus, config: RankingConfig, *, seed: int, progress:
         raise BadInput("There are no places to rank. Load some with `pers load`.")
     with progress.stage("Ranking features"):
         catalog = make_catalog(corpus, config.regions)
-        interactions = Interactions.of(corpus, catalog.last_days)
-        snapshot = take_snapshot(catalog, interactions, config.features)
-    return TrainingData(interactions, corpus.friendships, snapshot, corpus.faulted, config, seed, progress)
+        timeline = Interactions.of(corpus, catalog.last_days)
+        interactions = timeline.latest()
+        snapshot = take_snapshot(catalog, interactions, corpus.text_vectors, config.features)
+    return TrainingData(
+        interactions,
+        timeline,
+        corpus.text_vectors,
+        corpus.friendships,
+        snapshot,
+        corpus.faulted,
+        config,
+        seed,
+        progress,
+    )
 
 
 def _sketch(corpus: Corpus) -> Ints:
@@ -67,7 +109,7 @@ def _notes(corpus: Corpus, catalog: Catalog, config: RankingConfig) -> list[str]
         "No place has coordinates, so distance plays no part.": unlocated == len(catalog),
         f"{unlocated:,} of {len(catalog):,} places have no coordinates.": 0 < unlocated < len(catalog),
         "No place has a category.": not catalog.category_keys,
-        "No review has stars, so every review counts as a like.": visits["stars"].null_count() == len(visits),
+        "No review has stars, so likes are read from the texts.": visits["stars"].null_count() == len(visits),
         "No review has a date, so trends play no part.": not len(days),
         f"The reviews span only {span:.0f} days, so trends are learned from short windows.": short,
         "No review mentions an aspect.": np.isnan(corpus.polarity).all(),

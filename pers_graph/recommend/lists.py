@@ -37,7 +37,14 @@ class Subject:
     @classmethod
     def of(cls, person: Person, model: BuildModels) -> "Subject":
         friend_places = model.numbers(person.friends_likes)
-        history = History.of(person.reviews, friend_places, model.place_numbers, model.priors.names)
+        history = History.of(
+            person.reviews,
+            person.texts,
+            friend_places,
+            model.place_numbers,
+            model.priors.names,
+            model.ranker.state.embedder,
+        )
         return cls(person.user_id, history, tastes_by_aspect(person.tastes), tuple(sorted(person.not_interested)))
 
 
@@ -132,7 +139,9 @@ class Lister:
         return Filters(near, options.radius_km, options.city, options.categories, among, model.numbers(options.exclude))
 
     def _read_evidence(self, results: Sequence[Ranking]) -> None:
-        places = {place for result in results for part in (result.places, result.because) for place in part.tolist()}
+        places = {
+            place for result in results for part in (result.places, result.because[:, 0]) for place in part.tolist()
+        }
         ids = [self.model.place_ids[place] for place in places if place >= 0]
         if missing := [place for place in ids if place not in self._evidence]:
             evidence = self.options.explain != "none" or self.options.aspect is not None
@@ -147,7 +156,7 @@ class Lister:
     def _entries(self, result: Ranking) -> list[Entry]:
         window, ids = self.options.window, self.model.place_ids
         columns = (
-            part[window].tolist() for part in (result.places, result.scores, result.distances_km, result.because)
+            part[window].tolist() for part in (result.places, result.scores, result.distances_km, result.because[:, 0])
         )
         entries = []
         for rank, (place, score, km, liked) in enumerate(zip(*columns, strict=True), window.start + 1):

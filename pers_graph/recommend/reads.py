@@ -9,7 +9,8 @@ from pers_graph.explain.evidence import AspectEvidence, PlaceEvidence
 from pers_graph.graph.builds import Superseded
 from pers_graph.graph.connection import Runner
 from pers_graph.liking import LIKED_STARS
-from pers_graph.ranking.history import MOST_FRIEND_LIKES, StoredReview
+from pers_graph.ranking.history import LATEST_TEXTS, MOST_FRIEND_LIKES, StoredReview
+from pers_graph.ranking.text_embedder import CHARACTERS_READ
 from pers_graph.results import Place, Taste
 
 _SUMMARY = msgspec.json.Decoder(list[AspectEvidence])
@@ -20,6 +21,7 @@ class Person(msgspec.Struct, array_like=True):
     user_id: str
     tastes: list[TasteRow]
     reviews: list[StoredReview]
+    texts: list[tuple[str, str | None]]  # place and text of the latest reviews
     not_interested: list[str]
     friends_likes: list[str]
 
@@ -52,7 +54,13 @@ def to_evidence(row: list[Any]) -> PlaceEvidence:
 def read_people(runner: Runner, ids: Sequence[str], build: str | None = None) -> tuple[str | None, dict[str, Person]]:
     """The build (by default the served one), and those of the users who exist."""
     ((build, rows),) = runner.read(
-        "serve/people", ids=ids, build=build, liked=LIKED_STARS, friendLikes=MOST_FRIEND_LIKES
+        "serve/people",
+        ids=ids,
+        build=build,
+        liked=LIKED_STARS,
+        friendLikes=MOST_FRIEND_LIKES,
+        texts=LATEST_TEXTS,
+        characters=CHARACTERS_READ,
     )
     return build, {person.user_id: person for person in msgspec.convert(rows, list[Person])}
 

@@ -16,6 +16,7 @@ from pers_graph.build.plan import BuildOptions
 from pers_graph.errors import Unavailable
 from pers_graph.localdb.reach import connect
 from pers_graph.progress import Progress
+from tests.ranking.world import write_manuals_scorer
 
 USERS = [f"u{number}" for number in range(1, 25)]
 KILLED_BUILD = Path(__file__).with_name("killed_build.py")
@@ -147,6 +148,19 @@ def test_a_build_on_dask_equals_a_local_one_also_when_a_worker_is_killed(pers):
         summary = pers.build(scheduler=cluster.scheduler_address)
     assert (pers.settings.home / "died").exists() and summary.analysed > 5000
     assert lists(pers) == local and list(pers.place_aspects()) == edges
+
+
+def test_the_manuals_scorer_is_built_on_dask_and_served(pers, tmp_path, monkeypatch):
+    write_manuals_scorer(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    try:
+        with LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
+            pers.build(config=tmp_path / "close_by.toml", scheduler=cluster.scheduler_address)
+        stored, live = pers.recommend("u1").items, pers.recommend("u1", n=11).items
+        assert [item.place_id for item in stored] == [item.place_id for item in live[:10]]
+        assert set(pers.explain("u1", stored[0].place_id).contributions) == {"score", "variety"}
+    finally:
+        pers.build(config={"ranking": {"scorer": "fm"}})
 
 
 @pytest.mark.parametrize(("harm", "named"), [(Path.unlink, "missing"), (lambda path: path.write_text("x"), "damaged")])

@@ -132,3 +132,13 @@ def test_every_format_shows_the_figures_and_the_extra_tables(report):
     assert "<script" not in page
     assert "http" not in page
     assert page.count("<svg") == 4 * len(report.cohorts)
+
+
+def test_concentration_and_dislikes_match_worked_examples():
+    shared = [np.arange(10)] * 3 + [np.arange(start, start + 12) for start in (10, 30)]
+    assert metrics.concentration(shared) == pytest.approx((30 + 10) / 50)
+    lists, visited, disliked = (
+        [np.array(each) for each in pair] for pair in ([[1, 2], [3]], [[1, 2, 9], [3]], [[2, 9], []])
+    )
+    assert metrics.disliked_share(lists, visited, disliked) == pytest.approx(1 / 3)
+    assert metrics.disliked_share(lists[1:], [np.array([9])], [np.array([9])]) is None

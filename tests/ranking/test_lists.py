@@ -25,15 +25,16 @@ def test_a_default_list_keeps_every_rule(corpus, ranker, people):
         assert len(set(ranked.places) & set(CHAIN)) <= 1
         assert len(set(ranked.places)) == len(ranked.places) > 30
         assert (np.diff(ranked.scores) <= 0).all()
-        assert set(ranked.because) <= {-1, *history.places[history.stars >= 4]}
+        assert set(ranked.because.ravel()) <= {-1, *history.places[history.stars >= 4]}
 
 
 def test_a_list_is_the_same_alone_in_a_batch_and_at_any_length(ranker, people):
     for history, ranked in zip(people, ranker.rank(people, Filters(), 400), strict=True):
-        for n in (10, 250):
+        for n in (3, 250):
             (alone,) = ranker.rank([history], Filters(), n)
             assert np.array_equal(alone.places, ranked.places[:n])
             assert np.array_equal(alone.scores, ranked.scores[:n])
+            assert np.array_equal(alone.because, ranked.because[:n])
 
 
 def test_the_order_of_a_history_makes_no_difference(ranker, people):
@@ -46,7 +47,7 @@ def test_the_order_of_a_history_makes_no_difference(ranker, people):
 
 def test_a_place_reviewed_again_counts_once_by_its_latest_review(ranker):
     again = History(np.array([30, 30, 31]), np.array([5.0, 1.0, 5.0]), TODAY - np.array([90.0, 0.0, 0.0]))
-    assert set(ranker.rank([again], Filters(), 50)[0].because) <= {31, -1}
+    assert set(ranker.rank([again], Filters(), 50)[0].because.ravel()) == {31, -1}
 
 
 def test_new_reviews_turn_the_list_toward_their_cuisine(corpus, ranker):
@@ -102,7 +103,6 @@ def test_contributions_add_up_to_the_score_in_the_list(ranker, people):
             assert (breakdown.rank, breakdown.score, breakdown.left_out) == (at + 1, ranked.scores[at], None)
             assert sum(breakdown.contributions.values()) == pytest.approx(breakdown.score, abs=1e-3)
             assert at > 7 or "outside the shortlist" not in breakdown.contributions
-            assert [*breakdown.because, -1][0] == ranked.because[at]
 
 
 def test_a_breakdown_names_the_rule_that_leaves_a_place_out(corpus, ranker):

@@ -1,9 +1,7 @@
 import os
-import re
 import subprocess
 import sys
 from importlib.metadata import entry_points
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,17 +13,14 @@ from pers_graph.ranking.filters import Filters
 from pers_graph.ranking.ranker import Ranker
 from pers_graph.ranking.scorer import ENTRY_POINT_GROUP, Query, find_scorer
 from tests.ranking.contract import ScorerContract
-from tests.ranking.world import QUICK, TODAY, make_corpus, train, visited
-
-MANUAL = Path(__file__).parents[2] / "docs" / "ranking.md"
+from tests.ranking.world import QUICK, TODAY, make_corpus, train, visited, write_manuals_scorer
 
 
 @pytest.fixture(scope="module", autouse=True)
 def plugin(tmp_path_factory):
     """The manual's scorer, installed as its package would be."""
     folder = tmp_path_factory.mktemp("plugin")
-    (code,) = re.findall(r"^```python\n(.*?)^```", MANUAL.read_text(), re.DOTALL | re.MULTILINE)
-    (folder / "close_by.py").write_text(code)
+    write_manuals_scorer(folder)
     info = folder / "close_by-1.dist-info"
     info.mkdir()
     (info / "METADATA").write_text("Metadata-Version: 2.1\nName: close-by\nVersion: 1\n")

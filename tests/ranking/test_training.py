@@ -19,7 +19,7 @@ from pers_graph.ranking.histories import histories
 from pers_graph.ranking.history import History
 from pers_graph.ranking.ranker import Ranker
 from pers_graph.ranking.training import training_data
-from tests.ranking.world import QUICK, TODAY, in_city, make_corpus, train, visited
+from tests.ranking.world import QUICK, TODAY, in_city, make_corpus, train, visited, with_reviews
 
 
 def make_catalog(corpus):
@@ -34,18 +34,12 @@ def without(corpus, table, *columns):
     return replace(corpus, **{table: getattr(corpus, table).with_columns(**dict.fromkeys(columns, None))})
 
 
-def with_reviews(corpus, **columns):
-    more = pl.DataFrame(columns, corpus.visits.schema)
-    unread = np.full((len(more), len(corpus.aspects)), np.nan, np.float32)
-    return replace(corpus, visits=pl.concat([corpus.visits, more]), polarity=np.concatenate([corpus.polarity, unread]))
-
-
 def test_no_feature_sees_the_future(corpus):
     """Rewrite all that came after a cut, bar the answers themselves. No example of that cut may change."""
 
     def examples(corpus):
         data, rng = training_data(corpus, QUICK, seed=0, progress=Progress()), np.random.default_rng(0)
-        cutoff = next(cutoffs(data.interactions, QUICK.fm.examples, rng))
+        cutoff = next(cutoffs(data.timeline, QUICK.fm.examples, rng))
         return cutoff.days_ago, make_examples(data, cutoff, rng)
 
     def rewritten(since):
@@ -58,8 +52,15 @@ def test_no_feature_sees_the_future(corpus):
             places=corpus.places.with_columns(~pl.col("open"), pl.col("checkins").reverse()),
             visits=corpus.visits.with_columns(stars=stars),
             polarity=np.where(future[:, None], -corpus.polarity, corpus.polarity),
+            text_vectors=np.where(future[:, None], -corpus.text_vectors, corpus.text_vectors),
         )
-        return with_reviews(changed, user=[0, 1, -1], place=[5, 6, 5], day=[since + 1] * 3, stars=[1.0, 2.0, 5.0])
+        return with_reviews(
+            changed,
+            user=[0, 1, -1],
+            place=[corpus.visits["place"][0], 6, 5],
+            day=[since + 1] * 3,
+            stars=[1.0, 2.0, 5.0],
+        )
 
     days_ago, original = examples(corpus)
     cut = TODAY - int(days_ago)
@@ -87,7 +88,9 @@ def test_the_machine_is_a_factorization_machine_in_both_torch_and_numpy():
 
 @pytest.mark.slow
 def test_the_same_reviews_in_any_order_give_the_same_lists(corpus, ranker, people):
-    backwards = replace(corpus, visits=corpus.visits.reverse(), polarity=corpus.polarity[::-1])
+    backwards = replace(
+        corpus, visits=corpus.visits.reverse(), polarity=corpus.polarity[::-1], text_vectors=corpus.text_vectors[::-1]
+    )
     assert lists(train(backwards), people) == lists(ranker, people)
 
 
@@ -146,8 +149,8 @@ def only_recent(corpus):
         (lambda corpus: replace(corpus, polarity=corpus.polarity * np.nan), "aspect"),
         (lambda corpus: replace(corpus, visits=corpus.visits.with_columns(user=-1)), "fixed weights"),
         (only_recent, "span only"),
-        (lambda corpus: replace(corpus, visits=corpus.visits.head(5), polarity=corpus.polarity[:5]), "fixed weights"),
-        (lambda corpus: replace(corpus, visits=corpus.visits.clear(), polarity=corpus.polarity[:0]), "fixed weights"),
+        (lambda corpus: corpus.only(np.arange(len(corpus.visits)) < 5), "fixed weights"),
+        (lambda corpus: corpus.only(np.zeros(len(corpus.visits), bool)), "fixed weights"),
     ],
 )
 @pytest.mark.filterwarnings("error")

@@ -1,16 +1,23 @@
 """A made-up corpus of three cities. People favour one cuisine, what is near home, and what has just opened."""
 
+import re
+from dataclasses import replace
+from pathlib import Path
+
 import numpy as np
 import polars as pl
 
 from pers_graph.progress import Progress
 from pers_graph.ranking.config import RankingConfig
 from pers_graph.ranking.corpus import Corpus
+from pers_graph.ranking.features.config import FeaturesConfig
 from pers_graph.ranking.history import History
+from pers_graph.ranking.text_embedding import fit_embedder
 from pers_graph.ranking.training import train_ranker
 
 CITIES = {"Alden": (40.0, -80.0, 420), "Brill": (44.0, -70.0, 120), "Corra": (-17.0, 180.0, 60)}
 CUISINES = ["Pizza", "Sushi", "Tacos", "Curry", "Noodles", "Grill"]
+CHATTER = [first + second for first in "bdfgklmn" for second in ("a", "e", "i", "o", "u", "ay", "oy")]
 ASPECTS = ["food", "service", "price"]
 TODAY = 16_000
 RUDE = 7  # a much visited place whose service everyone faults
@@ -30,9 +37,10 @@ def make_corpus(users=900, seed=0):
     cuisine, quality = rng.integers(len(CUISINES), size=count), rng.normal(0, 0.7, count)
     opened = np.where(rng.random(count) < 0.3, TODAY - rng.integers(1100, size=count), 0)
     quality[[RUDE, *CHAIN, *CLOSED]], opened[[RUDE, *CHAIN, *CLOSED]] = 1.8, 0
-    rows = []
+    rows, favourites = [], []
     for user in range(users):
         home, favourite = rng.integers(count), rng.integers(len(CUISINES))
+        favourites.append(favourite)
         appeal = quality + 2 * (cuisine == favourite) - 30 * np.linalg.norm(spot - spot[home], axis=1)
         appeal[city != city[home]] = -np.inf
         for day in np.sort(TODAY - rng.integers(1100, size=rng.integers(1, 22))):
@@ -62,7 +70,25 @@ def make_corpus(users=900, seed=0):
     )
     faulted = np.zeros((len(ASPECTS), count), bool)
     faulted[ASPECTS.index("service"), RUDE] = True
-    return Corpus(places, visits, ASPECTS, polarity, faulted, rng.integers(users, size=(users, 2)))
+    friendships = rng.integers(users, size=(users, 2))
+    # A review names the place's cuisine and its author's favourite, among words that mean nothing.
+    texts = [
+        f"{CUISINES[cuisine[place]]}! I am a {CUISINES[favourites[user]]}fan. {' '.join(rng.choice(CHATTER, 2))}"
+        for user, place, _, _ in rows
+    ]
+    embedder = fit_embedder(texts, visits["place"].to_numpy(), FeaturesConfig())
+    return Corpus(places, visits, ASPECTS, polarity, faulted, friendships, embedder, embedder.embed(texts))
+
+
+def with_reviews(corpus, **columns):
+    """With further reviews that have no text."""
+    more = pl.DataFrame(columns, corpus.visits.schema)
+    return replace(
+        corpus,
+        visits=pl.concat([corpus.visits, more]),
+        polarity=np.pad(corpus.polarity, [(0, len(more)), (0, 0)], constant_values=np.nan),
+        text_vectors=np.pad(corpus.text_vectors, [(0, len(more)), (0, 0)]),
+    )
 
 
 def train(corpus, config=None, seed=0, last=None):
@@ -77,3 +103,11 @@ def visited(places, day=TODAY, stars=5.0, mentioning=None, **more):
 
 def in_city(corpus, city):
     return np.flatnonzero(corpus.places["city"] == city)
+
+
+def write_manuals_scorer(folder):
+    """Saves the manual's example as close_by.py, and its settings as close_by.toml."""
+    manual = (Path(__file__).parents[2] / "docs" / "ranking.md").read_text()
+    for language, suffix in (("python", "py"), ("toml", "toml")):
+        (code,) = re.findall(rf"^```{language}\n(.*?)^```", manual, re.DOTALL | re.MULTILINE)
+        (folder / f"close_by.{suffix}").write_text(code)

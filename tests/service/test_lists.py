@@ -6,6 +6,7 @@ import pytest
 from pers_graph.errors import BadInput, NotFound
 from pers_graph.evaluation.on_graph import read_reviews
 from pers_graph.progress import Progress
+from pers_graph.ranking.config import RankingConfig
 from pers_graph.ranking.histories import histories
 from pers_graph.recommend.lists import Subject
 from pers_graph.recommend.reads import read_people, read_stored
@@ -175,14 +176,15 @@ def test_cities_and_names_are_found_in_any_case_and_agree_with_other_searches(pe
 
 
 def test_training_and_serving_see_the_same_history(pers):
-    reviews, model = read_reviews(pers.graph, Progress()), pers.models.served(pers.graph)
+    reviews, model = read_reviews(pers.graph, RankingConfig(), Progress()), pers.models.served(pers.graph)
     users = reviews.tables.user_ids[:80].to_list()
     people = read_people(pers.graph, users)[1]
 
     def described(history):
         rows = np.column_stack([history.places, history.stars, history.days, history.polarity])
-        return sorted(map(repr, rows.tolist())), sorted(history.friend_places.tolist())
+        wording = [vector for vector in history.wording.vectors.tolist() if any(vector)]
+        return sorted(map(repr, rows.tolist())), sorted(history.friend_places.tolist()), wording
 
     trained = [described(history) for history in histories(reviews.corpus, range(len(users)))]
     assert [described(Subject.of(people[user], model).history) for user in users] == trained
-    assert any(friend_places for _, friend_places in trained)
+    assert any(friend_places and wording for _, friend_places, wording in trained)

@@ -43,4 +43,4 @@ class DapConfig(Section):
     """How many of their visits, at most."""
     negatives: int = Field(default=4, ge=1)
     """How many unvisited places are drawn for each visit."""
-    optimizer: OptimizerConfig = OptimizerConfig(batch_size=2048)
+    optimizer: OptimizerConfig = OptimizerConfig(epochs=6, batch_size=2048, factor_penalty=60.0)

@@ -35,7 +35,7 @@ def train_dap(data: TrainingData) -> tuple[FeatureTable, FeatureField, Floats]:
     user_names = list(user_features(snapshot, categories, History()))
     user_field, item_field = (prior_field(names, {}, config.factors) for names in (user_names, items.names))
 
-    authors, known = data.interactions.users, Histories(data.interactions, data.friendships)
+    authors, known = data.interactions.users, Histories(data.interactions, data.text_vectors, data.friendships)
     histories = [known.of(user) for user in rng.permutation(np.unique(authors[authors >= 0]))[: config.users]]
     if not histories:
         return categories, user_field, item_field.sums(items.values.T)
@@ -77,7 +77,7 @@ def _item_features(data: TrainingData) -> FeatureTable:
 def _rows(data: TrainingData, histories: list[History], rng: np.random.Generator) -> _Rows:
     """A visit's flag is 1, unless the place is faulted on what the user cares about."""
     config, regions = data.config.dap, data.catalog.regions
-    rules = Rules(data.config.rules, data.snapshot, data.faulted)
+    rules = Rules(data.config.rules, data.snapshot, data.faulted, exposure=np.zeros(len(regions)))
     users = np.repeat(np.arange(len(histories)), [len(history.places) for history in histories])
     places = np.concatenate([history.places for history in histories])
     flags = ~np.concatenate([rules.faulted_for([history])[history.places] for history in histories])

@@ -31,7 +31,7 @@ class EaseScorer(Scorer):
     @classmethod
     def train(cls, data: TrainingData) -> Self:
         config, regions = data.config.ease, data.catalog.regions
-        visits = data.interactions.take(data.interactions.liked) if config.likes_only else data.interactions
+        visits = data.interactions.take(data.interactions.positive) if config.likes_only else data.interactions
         visits = by_returning_users(visits, latest=len(visits))
         matrix = visit_matrix(visits, faded(visits.ages, config.half_life_days), len(regions)).minimum(1)
         counts = np.bincount(visits.places, minlength=len(regions))

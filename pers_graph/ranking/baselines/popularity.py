@@ -30,4 +30,4 @@ def faded(ages: Floats, half_life_days: float) -> Floats:
 def faded_likes(data: TrainingData, half_life_days: float) -> Floats:
     """[places]."""
     visits = data.interactions
-    return sums_by(visits.places, visits.liked * faded(visits.ages, half_life_days), len(data.catalog))
+    return sums_by(visits.places, visits.positive * faded(visits.ages, half_life_days), len(data.catalog))

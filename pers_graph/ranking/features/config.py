@@ -17,6 +17,10 @@ class FeaturesConfig(Section):
     """The width of the embeddings that come from who goes where."""
     content_dimensions: int = Field(default=24, ge=2, le=256)
     """The width of the embeddings that come from categories and names."""
+    word_dimensions: int = Field(default=96, ge=0, le=256)
+    """The width of the embeddings that come from the words of reviews. With 0, the ranker reads no words."""
+    vocabulary: int = Field(default=8000, ge=10)
+    """How many of the commonest words those embeddings know."""
     neighbours: int = Field(default=128, ge=8, le=1024)
     """How many places with shared visitors are kept for each place."""
     transitions: int = Field(default=48, ge=1, le=1024)

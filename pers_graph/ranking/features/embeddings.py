@@ -55,7 +55,7 @@ def _zeros(place_count: int, dimensions: int) -> Embeddings:
 def _embed(past: Interactions, labels: csr_array, dimensions: int, config: FeaturesConfig) -> Embeddings:
     """`labels` is [places, labels]: what people are taken to choose when they choose a place."""
     embeddings = _zeros(labels.shape[0], dimensions)
-    weights = config.time_decay(past.ages) * np.where(past.liked, 1, DISLIKE_WEIGHT)
+    weights = config.time_decay(past.ages) * np.where(past.positive, 1, DISLIKE_WEIGHT)
     visits = visit_matrix(past, weights, labels.shape[0])
     label_popularity = labels.T @ visits.sum(axis=0)
     labels = csr_array(labels.multiply((label_popularity + LABEL_SHRINKAGE) ** -DISCOUNT_EXPONENT), dtype=np.float32)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pers_graph.liking import TOP_STARS
 from pers_graph.ranking.arrays import Flags, Floats, Ints, sums_by
 from pers_graph.ranking.catalog import Catalog
 from pers_graph.ranking.features.statistics import OLDEST_AGE, YEAR_DAYS, halved, shrunk_means
@@ -13,7 +14,6 @@ AUDIENCE_HALF_LIVES = (30, 180)
 OPEN_BEFORE_FIRST_REVIEW_DAYS = 20
 PACE_HALF_LIFE = 180
 SEASON_AHEAD_DAYS = 91  # the middle of the coming half year
-TOP_STARS = 5
 ACTIVITY_HALF_LIFE = 120
 TENURED_OUTINGS, REGULAR_OUTINGS = 5, 4  # days on which a person wrote
 KEEN_REVIEWS = 5  # recent ones
@@ -32,7 +32,7 @@ def popularity(past: Interactions, first_ages: Floats) -> Features:
         weights = halved(past.ages, half_life)
         # A place that opened last month has had only a month in which to gather visits.
         exposure = 1 - halved(first_ages + OPEN_BEFORE_FIRST_REVIEW_DAYS, half_life)
-        visits, likes = sums_by(past.places, weights, count), sums_by(past.places, weights * past.liked, count)
+        visits, likes = sums_by(past.places, weights, count), sums_by(past.places, weights * past.positive, count)
         features[f"popularity: visits {half_life}"] = _log(visits, floor=0.2)
         features[f"popularity: likes {half_life}"] = _log(likes / exposure, floor=0.2)
     features["popularity: visits"] = _log(np.bincount(past.places, minlength=count), floor=0.5)
@@ -60,10 +60,10 @@ def trend(past: Interactions, first_ages: Floats) -> Features:
 def quality(past: Interactions, decay: Floats, count: int) -> Features:
     recent = halved(past.ages, half_life=90)
     return {
-        "quality: liked": shrunk_means(past.places, past.liked, decay, count, shrinkage=3),
-        "quality: stars": shrunk_means(past.places, past.stars, decay, count, shrinkage=2),
-        "quality: recent stars": shrunk_means(past.places, past.stars, recent, count, shrinkage=3),
-        "quality: five stars": shrunk_means(past.places, past.stars >= TOP_STARS, decay, count, shrinkage=3),
+        "quality: liked": shrunk_means(past.places, past.positive, decay, count, shrinkage=3),
+        "quality: stars": shrunk_means(past.places, past.ratings, decay, count, shrinkage=2),
+        "quality: recent stars": shrunk_means(past.places, past.ratings, recent, count, shrinkage=3),
+        "quality: five stars": shrunk_means(past.places, past.ratings >= TOP_STARS, decay, count, shrinkage=3),
     }
 
 
@@ -84,7 +84,10 @@ def audience(past: Interactions, decay: Floats, count: int) -> Features:
         "audience: tenure": shrunk_means(past.places, outings >= TENURED_OUTINGS, decay, count, shrinkage=2),
         "audience: recent activity": shrunk_means(past.places, np.log1p(recent_reviews), recent, count, shrinkage=2),
     }
-    votes = {"regulars": past.liked & (outings >= REGULAR_OUTINGS), "keenest": np.log1p(recent_reviews / KEEN_REVIEWS)}
+    votes = {
+        "regulars": past.positive & (outings >= REGULAR_OUTINGS),
+        "keenest": np.log1p(recent_reviews / KEEN_REVIEWS),
+    }
     for half_life in AUDIENCE_HALF_LIVES:
         weights = halved(past.ages, half_life)
         for who, vote in votes.items():
@@ -97,7 +100,7 @@ def chain(catalog: Catalog, past: Interactions, decay: Floats) -> Features:
         return np.subtract(sums_by(catalog.chains, values)[catalog.chains], values, dtype=np.float64)
 
     branches = at_other_branches(np.bincount(past.places, minlength=len(catalog)) > 0)
-    likes = at_other_branches(sums_by(past.places, past.liked * decay, len(catalog)))
+    likes = at_other_branches(sums_by(past.places, past.positive * decay, len(catalog)))
     return {"chain: branches": np.log1p(branches), "chain: likes elsewhere": np.log1p(likes / np.maximum(branches, 1))}
 
 

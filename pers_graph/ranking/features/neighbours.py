@@ -45,7 +45,7 @@ def visit_matrix(past: Interactions, weights: Floats, place_count: int) -> csr_a
 def item_neighbours(past: Interactions, place_count: int, config: FeaturesConfig) -> Links:
     """A two-step walk, place to visitor to place, that discounts the popular (RP3beta; Paudel et al. 2016)."""
     activity = np.bincount(past.users)[past.users]
-    weights = config.time_decay(past.ages) * np.where(past.liked, 1, DISLIKE_WEIGHT)
+    weights = config.time_decay(past.ages) * np.where(past.positive, 1, DISLIKE_WEIGHT)
     popularity = np.bincount(past.places, weights, place_count)[past.places] + WALK_SHRINKAGE
     outward = weights / popularity**SOURCE_EXPONENT / activity**USER_EXPONENT
     to_users = visit_matrix(past, outward, place_count).T.tocsr()

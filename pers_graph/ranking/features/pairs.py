@@ -56,6 +56,7 @@ def cheap_features(profile: UserProfile, among: Candidates) -> Features:
     return {
         "taste: embedding": among.own_taste @ profile.taste * on_same_axes,
         "taste: visitors' embedding": among.visitors_taste @ profile.taste * on_same_axes,
+        "words: implied taste": among.own_taste @ profile.words.implied * on_same_axes,
         "distance: from centre": _log_distance(among.xyz, profile.points.centre),
         "category: share": np.sqrt(among.by_category(profile.categories.shares)),
     }
@@ -69,6 +70,7 @@ def pair_features(snapshot: Snapshot, profile: UserProfile, among: Candidates) -
     same_chain = catalog.chains[visits.places, None] == catalog.chains[places]
     friends = count_in(profile.friend_places, places) if len(profile.friend_places) else np.zeros(len(places))
     visitor_centroids = snapshot.visitor_centroids.take(places, axis=0).T
+    words = snapshot.words.directions(places)
     return {
         **cheap_features(profile, among),
         "category: lift": among.by_category(profile.categories.lifts),
@@ -80,7 +82,9 @@ def pair_features(snapshot: Snapshot, profile: UserProfile, among: Candidates) -
         "category: embedding": snapshot.content.own.take(places, axis=0) @ profile.content,
         "category: visitors' embedding": snapshot.content.visitors.take(places, axis=0) @ profile.content,
         "category: name": np.sqrt(np.einsum("pw,pw->p", word_shares, name_words.weights.take(places, axis=0))),
-        "chain: rating": np.tanh(visits.ratings @ same_chain / CHAIN_RATING_SCALE),
+        "words: of visited places": words @ profile.words.of_places,
+        "words: own": words @ profile.words.own,
+        "chain: rating": np.tanh(visits.verdicts @ same_chain / CHAIN_RATING_SCALE),
         "chain: known": same_chain.any(axis=0).astype(np.float32),
         "friends: likes": np.log1p(friends),
         "aspects: match": snapshot.aspects.standing.take(places, axis=0) @ profile.interests,

@@ -27,6 +27,18 @@ class Links:
 
 
 @dataclass(frozen=True)
+class PlaceWords:
+    means: Floats  # [places, word dimensions] of the vectors of each place's reviews
+    scales: Floats  # [places] bring those to a length of about 1, unless the place is little known
+    to_taste: Floats  # [rows, word dimensions, taste dimensions] from a person's wording to their likely taste
+    region_rows: Ints  # [regions] each region's row of that; the first row is all 0
+
+    def directions(self, places: Ints) -> Floats:
+        scaled: Floats = self.means.take(places, axis=0) * self.scales[places, None]
+        return scaled
+
+
+@dataclass(frozen=True)
 class Snapshot:
     config: FeaturesConfig
     catalog: Catalog
@@ -36,6 +48,7 @@ class Snapshot:
     first_ages: Floats  # [places] days since the first review
     taste: Embeddings  # from who goes where; each region has its own axes
     content: Embeddings  # from categories and names
+    words: PlaceWords
     rarity: Floats  # [places] higher where few go, since such a visit says more of where someone lives
     visitor_centroids: Floats  # [places, 3] the middle of where the place's visitors otherwise go
     neighbours: Links  # places that the same people go to

@@ -6,13 +6,14 @@ import numpy as np
 
 from pers_graph.ranking.arrays import Floats, sums_by
 from pers_graph.ranking.catalog import Catalog
-from pers_graph.ranking.features import embeddings, geography, items, neighbours
+from pers_graph.ranking.features import embeddings, geography, items, neighbours, words
 from pers_graph.ranking.features.aspects import AspectStatistics
 from pers_graph.ranking.features.config import FeaturesConfig
 from pers_graph.ranking.features.snapshot import Snapshot
 from pers_graph.ranking.features.statistics import bounded_ages
 from pers_graph.ranking.features.table import FeatureTable
 from pers_graph.ranking.interactions import Interactions
+from pers_graph.ranking.text_embedder import TextVectors
 
 HABITS = (  # the starts of the names of the item features that also describe a place's visitors
     "category",
@@ -33,9 +34,10 @@ RARITY_SHRINKAGE, RARITY_EXPONENT = 5, 0.6
 
 
 def take_snapshot(
-    catalog: Catalog, interactions: Interactions, config: FeaturesConfig, days_ago: float = 0
+    catalog: Catalog, interactions: Interactions, text_vectors: TextVectors, config: FeaturesConfig, days_ago: float = 0
 ) -> Snapshot:
-    past = replace(interactions, ages=bounded_ages(interactions.ages))
+    past = interactions.latest()
+    past = replace(past, ages=bounded_ages(past.ages))
     decay, count = config.time_decay(past.ages), len(catalog)
     returning = neighbours.by_returning_users(past)
     first_ages = np.zeros(count)
@@ -56,6 +58,7 @@ def take_snapshot(
         **items.common_categories(catalog, COMMON_CATEGORIES),
     }
     visits = visits + PRIOR_VISITS
+    taste = embeddings.taste_embeddings(returning, catalog.regions, config)
     return Snapshot(
         config=config,
         catalog=catalog,
@@ -65,8 +68,9 @@ def take_snapshot(
             {f"habits: {name}": column for name, column in features.items() if name.startswith(HABITS)}
         ),
         first_ages=first_ages,
-        taste=embeddings.taste_embeddings(returning, catalog.regions, config),
+        taste=taste,
         content=embeddings.content_embeddings(returning, catalog, config),
+        words=words.place_words(past, returning, text_vectors, taste.own, catalog.regions, config),
         rarity=(visits + RARITY_SHRINKAGE) ** -RARITY_EXPONENT,
         visitor_centroids=centroids,
         neighbours=neighbours.item_neighbours(returning, count, config),

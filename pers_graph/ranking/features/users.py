@@ -6,15 +6,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pers_graph.geo import squared_km
-from pers_graph.liking import is_liked
+from pers_graph.liking import LIKED_STARS, MIDDLE_STARS, is_positive
 from pers_graph.ranking.arrays import TINY, Flags, Floats, Ints, count_in, sums_by
 from pers_graph.ranking.features.snapshot import Snapshot
 from pers_graph.ranking.features.statistics import bounded_ages, halved
 from pers_graph.ranking.history import History
+from pers_graph.ranking.text_embedder import as_floats
 
 LATEST_LOCATED = 64  # visits that tell where someone goes
 LATEST_LINKED = 50  # visits whose neighbours and transitions are followed
-MIDDLE_STARS = 3
 DISLIKE_WEIGHT = 0.5
 RECENT_HALF_LIFE = 45  # days before the person's latest visit
 ACTIVITY_HALF_LIFE = 60
@@ -22,6 +22,7 @@ HOME_KM = 5.0
 JUST_OPENED_DAYS = 120
 DAYS_FLOOR = 5  # added before a logarithm, so that a day or two makes little difference
 NEVER_SEEN = 9  # the logarithm of the days since the last visit, for someone who has made none
+PRIOR_TEXTS = 2
 PRIOR_VISITS = 0.5  # shrinks what is said of a person with few visits
 
 
@@ -40,8 +41,8 @@ class Visits(NamedTuple):
 
     places: Ints
     ages: Floats
-    liked: Flags
-    ratings: Floats  # stars above the middle
+    ratings: Floats  # NaN: no verdict
+    verdicts: Floats  # stars above the middle; a visit with none counts as a mild like
     decay: Floats
     recency: Floats  # 1 for the latest visit, and falling quickly
     weights: Floats  # by age and liking
@@ -61,6 +62,12 @@ class CategoryTaste(NamedTuple):
     ratings: Floats  # stars above the person's own average
 
 
+class WordTaste(NamedTuple):
+    of_places: Floats  # [word dimensions] what is said of the places that the person went to
+    own: Floats  # [word dimensions] what the person says, less what everyone says at those places
+    implied: Floats  # the taste embedding of people who write like that
+
+
 @dataclass(frozen=True, slots=True)
 class UserProfile:
     region: int  # where the list is ranked
@@ -68,6 +75,7 @@ class UserProfile:
     features: dict[str, float]  # those of the person alone
     taste: Floats  # an embedding on the region's axes
     content: Floats  # an embedding
+    words: WordTaste
     name_words: SparseVector
     categories: CategoryTaste
     points: VisitedPoints
@@ -86,8 +94,7 @@ def make_profile(snapshot: Snapshot, history: History, region: int) -> UserProfi
     local = catalog.regions[places] == region
     taste = (weights * local).astype(np.float32) @ snapshot.taste.own[places]
     content = weights.astype(np.float32) @ snapshot.content.own[places]
-    taste_length = float(np.sqrt(taste @ taste))
-    generosity = visits.ratings.sum() / (len(places) + 1)
+    generosity = visits.verdicts.sum() / (len(places) + 1)
     points = _visited_points(snapshot, visits, local)
     friend_places = np.sort(history.friend_places)
     interests = snapshot.aspects.interests(history)
@@ -96,7 +103,7 @@ def make_profile(snapshot: Snapshot, history: History, region: int) -> UserProfi
 
     features: dict[str, Any] = _activity(history, visits) | {
         "habits: generosity": generosity,
-        "habits: consistency": taste_length / (total + PRIOR_VISITS),
+        "habits: consistency": np.sqrt(taste @ taste) / (total + PRIOR_VISITS),
         "habits: spread": np.log1p(points.weights["ever"] @ spread),
         "habits: near home": float(points.weights["ever"] @ (spread < HOME_KM**2)),
         "habits: liked by friends": shares @ (count_in(friend_places, places) > 0) if len(friend_places) else 0,
@@ -113,8 +120,9 @@ def make_profile(snapshot: Snapshot, history: History, region: int) -> UserProfi
         region=region,
         visits=visits,
         features=features,
-        taste=taste / np.float32(taste_length + PRIOR_VISITS),
-        content=content / (np.sqrt(content @ content) + np.float32(PRIOR_VISITS)),
+        taste=_shrunk_direction(taste),
+        content=_shrunk_direction(content),
+        words=_word_taste(snapshot, history, visits, region),
         name_words=_sum_rows(words.numbers, words.weights, places, weights / (total + 1)),
         categories=_category_taste(snapshot, visits, generosity),
         points=points,
@@ -127,26 +135,25 @@ def make_profile(snapshot: Snapshot, history: History, region: int) -> UserProfi
 
 def latest_visits(snapshot: Snapshot, history: History) -> Visits:
     all_ages = bounded_ages(snapshot.catalog.last_days[history.places] - snapshot.days_ago - history.days)
-    rows = np.lexsort((history.stars, history.places, -history.days, all_ages))[: snapshot.config.latest_reviews]
-    if len(set(history.places[rows].tolist())) < len(rows):  # Only the last word on a place counts.
-        rows = rows[np.sort(np.unique(history.places[rows], return_index=True)[1])]
-    stars, ages = history.stars[rows], all_ages[rows]
-    liked, decay = is_liked(stars), snapshot.config.time_decay(ages)
+    # Regions may end on different days, so the order by age is not always that by date.
+    rows = history.latest[all_ages[history.latest].argsort(kind="stable")][: snapshot.config.latest_reviews]
+    ratings, ages = history.ratings[rows], all_ages[rows]
+    decay = snapshot.config.time_decay(ages)
     return Visits(
         places=history.places[rows],
         ages=ages,
-        liked=liked,
-        ratings=np.where(np.isnan(stars), 1, stars - MIDDLE_STARS),
+        ratings=ratings,
+        verdicts=np.where(np.isnan(ratings), LIKED_STARS, ratings) - MIDDLE_STARS,
         decay=decay,
         recency=halved(ages - ages[:1], RECENT_HALF_LIFE),
-        weights=decay * np.where(liked, 1, DISLIKE_WEIGHT),
+        weights=decay * np.where(is_positive(ratings), 1, DISLIKE_WEIGHT),
     )
 
 
 def _activity(history: History, visits: Visits) -> dict[str, float]:
     ages = visits.ages
     return {
-        "habits: reviews": np.log1p(len(history.places)),
+        "habits: reviews": np.log1p(len(history.latest)),
         "habits: weighted visits": np.log1p(visits.weights.sum()),
         "habits: recent visits": np.log1p(halved(ages, ACTIVITY_HALF_LIFE).sum()),
         "habits: outings": np.log1p(np.count_nonzero(ages[1:] != ages[:-1])),  # A tourist has few.
@@ -176,8 +183,25 @@ def _category_taste(snapshot: Snapshot, visits: Visits, generosity: float) -> Ca
     return CategoryTaste(
         shares=counts / np.float32(total + PRIOR_VISITS),
         lifts=np.log((counts + PRIOR_VISITS) / (total * usual_shares + PRIOR_VISITS), dtype=np.float32),
-        ratings=by_category(visits.decay * (visits.ratings - generosity)) / (counts + 1),
+        ratings=by_category(visits.decay * (visits.verdicts - generosity)) / (counts + 1),
     )
+
+
+def _word_taste(snapshot: Snapshot, history: History, visits: Visits, region: int) -> WordTaste:
+    words = snapshot.words
+    of_places = visits.weights.astype(np.float32) @ words.directions(visits.places)
+    own = np.zeros_like(of_places)
+    if (written := history.wording.vectors.any(axis=1)).any():
+        beyond_usual = as_floats(history.wording.vectors[written]) - words.means[history.wording.places[written]]
+        own = beyond_usual.sum(axis=0) / np.float32(len(beyond_usual) + PRIOR_TEXTS)
+    to_taste = words.to_taste[words.region_rows[region] if region >= 0 else 0]
+    return WordTaste(_shrunk_direction(of_places), own, own @ to_taste)
+
+
+def _shrunk_direction(total: Floats) -> Floats:
+    """Of a length near 1 if many visits agree, and shorter if there are few."""
+    direction: Floats = total / (np.sqrt(total @ total) + np.float32(PRIOR_VISITS))
+    return direction
 
 
 def _sum_rows(indices: Ints, values: Floats, places: Ints, weights: Floats) -> SparseVector:

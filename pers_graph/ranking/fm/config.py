@@ -25,9 +25,9 @@ class ExamplesConfig(Section):
 class OptimizerConfig(Section):
     """Adam, with a learning rate that falls to zero."""
 
-    epochs: int = Field(default=6, ge=1)
+    epochs: int = Field(default=3, ge=1)
     """Passes over the examples."""
-    fewest_steps: int = Field(default=60, ge=1)
+    fewest_steps: int = Field(default=100, ge=1)
     """With few examples, passes are added until there are this many steps."""
     batch_size: int = Field(default=128, ge=1)
     """Examples in one step."""
@@ -35,7 +35,7 @@ class OptimizerConfig(Section):
     """At the first step."""
     weight_penalty: float = Field(default=20.0, ge=0)
     """On the squared linear weights. It is set against the summed loss, so it matters most with little data."""
-    factor_penalty: float = Field(default=60.0, ge=0)
+    factor_penalty: float = Field(default=120.0, ge=0)
     """On the squared factors."""
 
 
@@ -54,6 +54,7 @@ class FmConfig(Section):
             "taste: visitors' embedding": 0.5,
             "taste: neighbours": 0.1,
             "category: share": 1.0,
+            "words: of visited places": 0.5,
             "distance: from centre": -0.2,
             "friends: likes": 0.3,
             "aspects: match": 0.1,

@@ -85,11 +85,12 @@ def cutoffs(interactions: Interactions, config: ExamplesConfig, rng: np.random.G
 def make_examples(data: TrainingData, cutoff: Cutoff, rng: np.random.Generator) -> Examples | None:
     catalog, config = data.catalog, data.config.fm.examples
     reviewed = np.bincount(cutoff.past.places, minlength=len(catalog)) > 0
-    answers = _answers(catalog, cutoff.past, cutoff.later.take(reviewed[cutoff.later.places]), config, rng)
+    answers = _answers(catalog, cutoff.past, cutoff.later.take(reviewed[cutoff.later.places]).latest(), config, rng)
     if not answers:
         return None
-    snapshot = take_snapshot(catalog, cutoff.past, data.config.features, cutoff.days_ago)
-    histories, sampler = Histories(cutoff.past, data.friendships), _NegativeSampler(snapshot, reviewed, rng)
+    snapshot = take_snapshot(catalog, cutoff.past, data.text_vectors, data.config.features, cutoff.days_ago)
+    histories = Histories(cutoff.past, data.text_vectors, data.friendships)
+    sampler = _NegativeSampler(snapshot, reviewed, rng)
     user_names, pair_names = feature_names(snapshot)
 
     shape = (len(answers), config.places_a_list)
@@ -151,7 +152,7 @@ def _answers(
 ) -> list[_Answer]:
     """A sample of the people who liked a new place later on, once for each region where they did."""
     count = len(catalog)  # A user and a place, or a user and a region, are packed into one number.
-    likes = np.unique((later.users * count + later.places)[later.liked & (later.users >= 0)])
+    likes = np.unique((later.users * count + later.places)[later.positive & (later.users >= 0)])
     is_new = count_in(np.sort(past.users * count + past.places), likes) == 0
     users, places = np.divmod(likes[is_new], count)
     stays = users * count + catalog.regions[places]

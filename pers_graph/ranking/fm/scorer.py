@@ -23,7 +23,7 @@ class FmWeights:
     machine: FactorizationMachine
     pre_ranker: PreRanker
     learned: bool  # false if there are only the prior weights
-    has_friends: bool  # whether there were friendships to learn from
+    lacking: list[str]  # kinds of feature for which there was no data to learn from
 
 
 @dataclass(frozen=True)

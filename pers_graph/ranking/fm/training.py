@@ -10,7 +10,6 @@ from threadpoolctl import threadpool_limits
 from pers_graph.errors import BadInput
 from pers_graph.ranking.arrays import Floats, Ints
 from pers_graph.ranking.features.pairs import Candidates, cheap_features
-from pers_graph.ranking.features.snapshot import Snapshot
 from pers_graph.ranking.features.table import FeatureTable, kind_of
 from pers_graph.ranking.features.users import make_profile
 from pers_graph.ranking.fm import machine
@@ -30,7 +29,7 @@ USER_QUANTILES = (0.001, 0.5, 0.999)
 
 
 def train_weights(data: TrainingData) -> FmWeights:
-    prior = prior_weights(data.snapshot, data.config.fm, has_friends=len(data.friendships) > 0)
+    prior = prior_weights(data, data.config.fm)
     if isinstance(data.previous, FmScorer) and _can_keep(data.previous.weights, prior):
         return data.previous.weights
     rng = np.random.default_rng(data.seed)
@@ -41,11 +40,13 @@ def train_weights(data: TrainingData) -> FmWeights:
 
 def _can_keep(last: FmWeights, prior: FmWeights) -> bool:
     same_features = set(last.machine.item.names) == set(prior.machine.item.names)
-    return last.learned and same_features and last.has_friends == prior.has_friends
+    return last.learned and same_features and last.lacking == prior.lacking
 
 
-def prior_weights(snapshot: Snapshot, config: FmConfig, has_friends: bool) -> FmWeights:
+def prior_weights(data: TrainingData, config: FmConfig) -> FmWeights:
     """What is used when nothing can be learned, and where learning starts."""
+    snapshot = data.snapshot
+    lacking = [kind for kind, rows in (("friends", data.friendships), ("words", data.text_vectors)) if not rows.size]
     user_names, pair_names = feature_names(snapshot)
     all_names = [*user_names, *snapshot.items.names, *pair_names]
     _require_known("ranking.fm.without", config.without, [kind_of(name) for name in all_names])
@@ -55,7 +56,7 @@ def prior_weights(snapshot: Snapshot, config: FmConfig, has_friends: bool) -> Fm
         prior_field(names, priors, config.factors) for names in (user_names, snapshot.items.names, pair_names)
     )
     cheap = cheap_features(make_profile(snapshot, History(), region=0), Candidates.gather(snapshot, np.array([0])))
-    return FmWeights(FactorizationMachine(user, item, pair), prior_pre_ranker(pair, list(cheap)), False, has_friends)
+    return FmWeights(FactorizationMachine(user, item, pair), prior_pre_ranker(pair, list(cheap)), False, lacking)
 
 
 def _require_known(setting: str, names: Sequence[str], known: Sequence[str]) -> None:
@@ -67,7 +68,7 @@ def gather_examples(data: TrainingData, rng: np.random.Generator) -> Examples | 
     """From every cutoff; None if there are too few to learn from."""
     config, parts = data.config.fm.examples, []
     with data.progress.stage("Ranking examples", len(config.cutoffs)) as advance:
-        for cutoff in cutoffs(data.interactions, config, rng):
+        for cutoff in cutoffs(data.timeline, config, rng):
             if part := make_examples(data, cutoff, rng):
                 parts.append(part)
             advance(1)
