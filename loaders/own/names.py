@@ -116,7 +116,7 @@ PATTERNS: Mapping[str, Sequence[str]] = {
     "user_name": [
         f"{_R}user (?:screen |full |pseudo |attribution )?(?:name|title)|name user",
         f"{_R}user|review name|(?:{_PUBLISHED}|review) by",
-        f"{_R}user (?:first name|url)|editor",
+        f"{_R}(?:user first name|user url|editor)",
     ],
     "stars": [
         "(?:review|user|review user) (?:overall |total )?rating(?: overall| value)?|review overall",
