@@ -6,6 +6,7 @@ from pers_graph import results
 from pers_graph.client import Pers
 from pers_graph.errors import BadInput
 from pers_graph.recommend.options import ListOptions, SearchOptions
+from pers_graph.recommend.place_reviews import ReviewOptions
 from pers_graph.results import Recommendations, Stored
 
 from . import shapes
@@ -77,8 +78,14 @@ def search_places(pers: Pers, query: SearchOptions) -> list[results.Found]:
 
 @lookups("GET", "/places/{place_id}")
 def place(pers: Pers, place_id: str) -> results.PlaceDetail:
-    """A place with its aspects and quotes."""
+    """A place with its aspects: their counts, quotes and course over the years."""
     return pers.place(place_id)
+
+
+@lookups("GET", "/places/{place_id}/reviews")
+def place_reviews(pers: Pers, place_id: str, query: ReviewOptions) -> results.PlaceReviews:
+    """A place's reviews, the newest first, or only those behind one of its claims."""
+    return pers.place_reviews(place_id, **asdict(query))
 
 
 @lookups("GET", "/users")
@@ -127,6 +134,21 @@ def delete_review(pers: Pers, review_id: str) -> None:
     Loading its dump again does not bring it back.
     """
     pers.delete_review(review_id)
+
+
+@writes("PUT", "/blocked-quotes/{review_id}")
+def block_quote(pers: Pers, review_id: str) -> None:
+    """Stop quoting a review, without deleting it.
+
+    It still counts toward claims. The block outlasts builds and loads.
+    """
+    pers.block_quote(review_id)
+
+
+@writes("DELETE", "/blocked-quotes/{review_id}")
+def unblock_quote(pers: Pers, review_id: str) -> None:
+    """Let a review be quoted again, from the next build."""
+    pers.unblock_quote(review_id)
 
 
 @writes("DELETE", "/users/{user_id}")

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from pers_graph import results
 from pers_graph.edits import erasures, places, reviews
+from pers_graph.edits.blocking import set_quote_blocked
 from pers_graph.edits.editor import Editor
 from pers_graph.errors import BadInput
 from pers_graph.graph import schema
@@ -22,6 +23,7 @@ from pers_graph.models import ModelCache
 from pers_graph.progress import Progress
 from pers_graph.recommend.lookups import Lookups
 from pers_graph.recommend.options import DEFAULT_FOUND, ListKeywords, ListOptions, SearchKeywords, SearchOptions
+from pers_graph.recommend.place_reviews import ReviewOptions, Side, place_reviews
 from pers_graph.recommend.recommender import Recommender
 from pers_graph.recommend.search import search_places
 from pers_graph.recommend.verdicts import judge
@@ -211,6 +213,19 @@ class Pers:
     def place(self, place_id: str) -> results.PlaceDetail:
         return self._lookups().place(place_id)
 
+    def place_reviews(
+        self,
+        place_id: str,
+        *,
+        aspect: str | None = None,
+        side: Side | None = None,
+        n: int = DEFAULT_FOUND,
+        offset: int = 0,
+    ) -> results.PlaceReviews:
+        """The newest first. With `aspect`, only those that count toward it: on one `side`, or on either."""
+        options = ReviewOptions(aspect=aspect, side=side, n=n, offset=offset)
+        return place_reviews(self.graph, self.models, place_id, options)
+
     def search(self, name: str | None = None, **options: Unpack[SearchKeywords]) -> list[results.Found]:
         """Places by their score for `aspect`, else by distance, else by how often they are reviewed."""
         return search_places(self.graph, self.models, SearchOptions(name=name, **options))
@@ -258,6 +273,14 @@ class Pers:
     def delete_review(self, review_id: str) -> None:
         """Loading its dump again does not bring it back."""
         erasures.erase(self._editor(), "review", review_id)
+
+    def block_quote(self, review_id: str) -> None:
+        """Stop quoting a review. It still counts toward claims, and the block outlasts builds and loads."""
+        set_quote_blocked(self._editor(), review_id, True)
+
+    def unblock_quote(self, review_id: str) -> None:
+        """The review may be quoted again from the next build."""
+        set_quote_blocked(self._editor(), review_id, False)
 
     def delete_user(self, user_id: str) -> None:
         """With all that they wrote. Loading their dump again does not bring them back."""

@@ -1,5 +1,6 @@
 """What PERS answers with. The command line's JSON and the HTTP API's bodies are these structs as they stand."""
 
+import datetime as dt
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
@@ -9,10 +10,19 @@ if TYPE_CHECKING:
 
 
 class Quote(Struct):
-    """A sentence, word for word from a review of the place."""
+    """A sentence, word for word from a review of the place, with that review's date and stars."""
 
     review_id: str
     text: str
+    date: dt.date | None = None
+    stars: float | None = None
+
+    @property
+    def source(self) -> str:
+        """Such as "5 stars, May 2013". Empty if neither is known."""
+        stars = [] if self.stars is None else [f"{self.stars:g} {'star' if self.stars == 1 else 'stars'}"]
+        month = [] if self.date is None else [f"{self.date:%B %Y}"]
+        return ", ".join(stars + month)
 
 
 class Comparison(Struct):
@@ -26,7 +36,7 @@ class Comparison(Struct):
 
 
 class Reason(Struct):
-    """One claim about one aspect, with its proof. `positive` and `negative` count reviews."""
+    """One claim about one aspect, with its proof. `positive` and `negative` count people."""
 
     aspect: str
     reason: str
@@ -37,13 +47,16 @@ class Reason(Struct):
 
 
 class Because(Struct):
-    """A place that the user liked and that counts toward this one."""
+    """A place that the user liked and that counts toward this one. `link` says what the two have in common."""
 
     place_id: str
     name: str | None
+    link: str | None
 
 
 class Place(Struct):
+    """`stars` follow its reviews. `category` is the one of its categories that a visitor would name."""
+
     place_id: str
     name: str | None
     address: str | None
@@ -53,6 +66,7 @@ class Place(Struct):
     categories: list[str]
     stars: float | None
     price: float | None
+    category: str | None
 
 
 class Item(Place):
@@ -82,7 +96,7 @@ class Group(Struct):
 
 ROW_COLUMNS = (
     *("user_id", "place_id", "rank", "score", "aspect", "reason", "name"),
-    *("quote", "review_id", "caveat", "because", "distance_km"),
+    *("quote", "review_id", "caveat", "because", "distance_km", "quote_date", "quote_stars", "because_link"),
 )
 
 
@@ -108,6 +122,9 @@ class Recommendations(Struct):
                 "caveat": item.caveat and item.caveat.reason,
                 "because": item.because and (item.because.name or item.because.place_id),
                 "distance_km": item.distance_km,
+                "quote_date": item.quote and item.quote.date,
+                "quote_stars": item.quote and item.quote.stars,
+                "because_link": item.because and item.because.link,
             }
             for item in self.items
         ]
@@ -134,6 +151,16 @@ class Verdict(Struct):
     caveat: Reason | None
 
 
+class Year(Struct):
+    """The people who praised and faulted an aspect in one year: at a place, and at those that it is compared with."""
+
+    year: int
+    positive: int
+    negative: int
+    peers_positive: int | None
+    peers_negative: int | None
+
+
 class PlaceAspect(Struct):
     """What a place's reviews say of one aspect. `reason` is null unless it is clearly praised or faulted."""
 
@@ -148,6 +175,8 @@ class PlaceAspect(Struct):
     reason: str | None
     quote: Quote | None
     comparison: Comparison | None
+    quotes: list[Quote]
+    years: list[Year]
 
 
 class PlaceDetail(Place):
@@ -159,6 +188,25 @@ class PlaceDetail(Place):
     reviews: int
     cluster: str | None
     aspects: list[PlaceAspect]
+
+
+class Review(Struct):
+    """A review as it was written: unlike a quote, it has not been checked. `aspects` gives its polarity on each."""
+
+    review_id: str
+    user_id: str | None
+    date: dt.date | None
+    stars: float | None
+    text: str | None
+    aspects: dict[str, float]
+
+
+class PlaceReviews(Struct):
+    """One page of a place's reviews, out of the `total` that match."""
+
+    place_id: str
+    total: int
+    reviews: list[Review]
 
 
 class Found(Place):

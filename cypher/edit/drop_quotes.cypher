@@ -1,4 +1,8 @@
 // Forgets the quotes of `review` at `place`, in every build, also one that is not served yet.
-FOREACH (known IN [(place)-[edge:KNOWN_FOR]->() WHERE edge.quote_review = review.id | edge] |
-  REMOVE known.quote, known.quote_review
-  FOREACH (summary IN [(place)-[edge:SUMMARISED_IN]->() | edge] | DELETE summary))
+FOREACH (claim IN [(place)-[edge:KNOWN_FOR|PRAISED_FOR|FAULTED_FOR]->()
+    WHERE edge.quote_review = review.id OR review.id IN edge.quote_reviews | edge] |
+  SET claim.quote_reviews = [other IN claim.quote_reviews WHERE other <> review.id]
+  FOREACH (_ IN CASE WHEN claim.quote_review = review.id THEN [1] ELSE [] END |
+    REMOVE claim.quote, claim.quote_review, claim.quote_date, claim.quote_stars
+    FOREACH (summary IN [(place)-[edge:SUMMARISED_IN]->() | edge] | DELETE summary)))
+FOREACH (quote IN [(review)<-[edge:QUOTES]-(place) | edge] | DELETE quote)

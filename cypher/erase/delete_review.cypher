@@ -1,4 +1,5 @@
 MATCH (review:Review {id: $id})-[:REVIEWS]->(place)
+// include erase/forget_block
 // include edit/drop_quotes
 WITH review, [(author)-[:WROTE]->(review) | author] AS authors
 // include load/drop_lists

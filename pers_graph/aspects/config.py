@@ -9,6 +9,15 @@ from pers_graph.config import Section
 Linking = Literal["standout", "paper"]
 
 
+class VoicesConfig(Section):
+    """How old opinions fade."""
+
+    half_life_days: float = Field(default=365.0, gt=0)
+    """An opinion loses half its weight in this many days."""
+    unfaded_people: int = Field(default=10, ge=1)
+    """This many of a place's latest reviewers count in full. The age of the others is measured back from them."""
+
+
 class ClaimsConfig(Section):
     """What evidence is needed before a place is praised or faulted for an aspect."""
 
@@ -16,8 +25,12 @@ class ClaimsConfig(Section):
     """How many people must praise the aspect."""
     min_critics: int = Field(default=3, ge=1)
     """How many people must fault the aspect."""
+    min_recent_critics: int = Field(default=5, ge=1)
+    """How many recent reviewers must fault the aspect for them to overrule the earlier ones."""
     praise_ratio: float = Field(default=1.5, ge=1)
     """How many times praise must outnumber complaints."""
+    min_percentile: int = Field(default=25, ge=0, le=100)
+    """A place that scores above a smaller percentage of its peers is not praised for the aspect."""
     min_share: float = Field(default=0.015, ge=0, le=1)
     """The share of all opinions of the place that must agree, so that a few stray mentions claim nothing."""
     min_corpus_share: float = Field(default=0.006, ge=0, le=1)
@@ -65,6 +78,7 @@ class AspectsConfig(Section):
     """Each place's and user's shares of mentions start with this many mentions in the usual shares."""
     min_mentions_to_cluster: int = Field(default=8, ge=1)
     """A user with fewer mentions belongs to no cluster."""
+    voices: VoicesConfig = VoicesConfig()
     claims: ClaimsConfig = ClaimsConfig()
     peers: PeersConfig = PeersConfig()
     forecast: ForecastConfig = ForecastConfig()

@@ -55,9 +55,9 @@ def _examples(mentions: pl.DataFrame, priors: CorpusPriors) -> tuple[Array, Arra
     """For happy reviews by people who wrote others: the place's and the author's log lifts, and what each praised."""
     config, names = priors.config.forecast, priors.names
     reviews = (
-        mentions.select("row", "place", "user", "stars", "is_tip")
+        mentions.select("row", "place", "user", "stars")
         .filter(pl.col("row").is_first_distinct())
-        .filter(has_author, pl.len().over("user") > 1, is_happy, ~pl.col("is_tip"))
+        .filter(has_author, pl.len().over("user") > 1, is_happy)
         .sort("row")
     )
     reviews = reviews.gather_every(reviews.height // config.max_reviews + 1)

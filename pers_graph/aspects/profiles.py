@@ -10,6 +10,7 @@ from typing import Self
 
 import polars as pl
 
+from pers_graph.aspects.categories import Categories, SampleTexts
 from pers_graph.aspects.claims import is_linked, make_claims
 from pers_graph.aspects.config import AspectsConfig
 from pers_graph.aspects.forecast import PraiseForecast
@@ -18,6 +19,7 @@ from pers_graph.aspects.places import describe_places
 from pers_graph.aspects.priors import CorpusPriors
 from pers_graph.aspects.scores import DIGITS
 from pers_graph.aspects.users import describe_users
+from pers_graph.aspects.voices import aspect_voices
 from pers_graph.text.aspects import Aspect
 
 
@@ -25,6 +27,7 @@ from pers_graph.text.aspects import Aspect
 class Profiles:
     claims: pl.DataFrame  # a row for each KNOWN_FOR edge
     tastes: pl.DataFrame  # a row for each CARES_ABOUT edge
+    voices: pl.DataFrame  # the mentions that the claims count
 
     def shingle_weights(self, config: AspectsConfig) -> dict[str, pl.DataFrame]:
         """For "users" and "places": node, aspect and weight, as PERS-Dense takes them."""
@@ -46,20 +49,28 @@ class Profiler:
 
     @classmethod
     def fit(
-        cls, places: pl.DataFrame, mentions: pl.DataFrame, aspects: Sequence[Aspect], config: AspectsConfig
+        cls,
+        places: pl.DataFrame,
+        mentions: pl.DataFrame,
+        aspects: Sequence[Aspect],
+        config: AspectsConfig,
+        sample_texts: SampleTexts = lambda _: (),
     ) -> tuple[Self, Profiles]:
-        priors = CorpusPriors.fit(mentions, aspects, config)
-        forecast = PraiseForecast.fit(mentions, priors)
-        described = describe_places(mentions, priors, forecast)
-        peers = Peers.fit(places, described, priors)
-        profiles = Profiles(make_claims(peers.compare(described), priors), describe_users(mentions, priors))
+        """`sample_texts` helps to tell which of a place's categories is its main one."""
+        voices = aspect_voices(mentions, config.voices)
+        priors = CorpusPriors.fit(voices, aspects, config)
+        forecast = PraiseForecast.fit(voices, priors)
+        described = describe_places(voices, priors, forecast)
+        peers = Peers.fit(places, Categories.fit(places, sample_texts), described, priors)
+        profiles = Profiles(make_claims(peers.compare(described), priors), describe_users(mentions, priors), voices)
         totals = {side: _totals(weights, priors.names) for side, weights in profiles.shingle_weights(config).items()}
         return cls(priors, forecast, peers, totals), profiles
 
     def profile(self, of_places: pl.DataFrame, of_users: pl.DataFrame) -> Profiles:
         """From all the mentions of some places, and all those by some users."""
-        compared = self.peers.compare(describe_places(of_places, self.priors, self.forecast))
-        return Profiles(make_claims(compared, self.priors), describe_users(of_users, self.priors))
+        voices = aspect_voices(of_places, self.priors.config.voices)
+        compared = self.peers.compare(describe_places(voices, self.priors, self.forecast))
+        return Profiles(make_claims(compared, self.priors), describe_users(of_users, self.priors), voices)
 
 
 def _totals(weights: pl.DataFrame, aspects: list[str]) -> dict[str, float]:

@@ -2,8 +2,6 @@
 
 import polars as pl
 
-from pers_graph.aspects.mentions import faults, praises
-
 MAX_POLARITY, MAX_SENTENCES = 0.97, 9  # These bound what one review can do to a score.
 DIGITS = 6  # Sums in parallel differ in their last bits, and rounding makes a build repeatable.
 
@@ -12,22 +10,20 @@ _warmth = (MAX_POLARITY * pl.col("polarity").cast(pl.Float64)).arctanh() / 2
 _strength = _warmth * pl.col("mentions").clip(1, MAX_SENTENCES).sqrt()
 
 
-def mean_strengths(mentions: pl.DataFrame) -> dict[str, float]:
+def mean_strengths(voices: pl.DataFrame) -> dict[str, float]:
     """The average opinion of each aspect that is mentioned."""
-    return dict(mentions.group_by("aspect").agg(_strength.mean().round(DIGITS)).sort("aspect").iter_rows())
+    return dict(voices.group_by("aspect").agg(_strength.mean().round(DIGITS)).sort("aspect").iter_rows())
 
 
-def score_places(mentions: pl.DataFrame, means: dict[str, float], shrinkage: float) -> pl.DataFrame:
-    """A row for each place and aspect: place, aspect, positive, negative, and a score from -1 to 1.
+def score_places(voices: pl.DataFrame, means: dict[str, float], shrinkage: float) -> pl.DataFrame:
+    """A row for each place and aspect, with a score from -1 to 1: the weighted mean of its opinions.
 
     Each place starts with `shrinkage` average opinions. Stars play no part: the score is what the text adds to them.
     """
     prior = pl.col("aspect").cast(pl.String).replace_strict(means, default=0.0, return_dtype=pl.Float64)
-    shrunk = (pl.col("sum") + shrinkage * prior) / (pl.col("count") + shrinkage)
+    shrunk = (pl.col("sum") + shrinkage * prior) / (pl.col("weight") + shrinkage)
     return (
-        mentions.group_by("place", "aspect")
-        .agg(positive=praises.sum(), negative=faults.sum(), sum=_strength.sum(), count=pl.len())
-        .with_columns(score=shrunk.tanh().round(DIGITS))
-        .drop("sum", "count")
-        .sort("place", "aspect")
+        voices.group_by("place", "aspect")
+        .agg(sum=(pl.col("weight") * _strength).sum(), weight=pl.col("weight").sum())
+        .select("place", "aspect", score=shrunk.tanh().round(DIGITS))
     )

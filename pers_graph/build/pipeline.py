@@ -19,13 +19,16 @@ from pers_graph.aspects.mentions import MentionTables
 from pers_graph.aspects.profiles import Profiler, Profiles
 from pers_graph.build.analysis import analyse_all
 from pers_graph.build.plan import BuildOptions, why_retrain
+from pers_graph.build.quoting import checking_quoter, sample_texts
 from pers_graph.build.reading import train_new_reader
 from pers_graph.build.stored_lists import store_lists
 from pers_graph.build.switch import clear_others, switch_to
 from pers_graph.build.workers import Workers, workers_at
 from pers_graph.bulk import seldom_collecting
 from pers_graph.edits import edges
+from pers_graph.edits.quoting import Quotes
 from pers_graph.errors import BadInput, Unavailable
+from pers_graph.explain.quotes.candidates import CLAIM, aspect_candidates
 from pers_graph.explain.reasons import Explainer
 from pers_graph.graph import versions
 from pers_graph.graph.algorithms import BUILD_PROJECTIONS, GdsAlgorithms
@@ -92,7 +95,7 @@ class _Build:
         places = read_places(self.graph)
         opinions, analysed = self._read(places["id"].to_list())
         profiler, profiles = self._profile(places, opinions)
-        self._write_edges(profiler, profiles, opinions)
+        self._write_edges(profiler, profiles, self._quote(places, profiles, opinions), opinions)
         faulted = fault_flags(profiles.claims, self.names, places.height)
         listed = self._listed_users(opinions)
         counts = (places.height, len(opinions.user_ids), opinions.reviews.height, analysed, len(listed))
@@ -150,15 +153,27 @@ class _Build:
 
     def _profile(self, places: pl.DataFrame, opinions: MentionTables) -> tuple[Profiler, Profiles]:
         with self.progress.stage("Profiles"):
-            profiler, profiles = Profiler.fit(places, opinions.mentions, self.aspects, self.config.aspects)
+            samples = partial(sample_texts, self.graph, opinions.reviews)
+            profiler, profiles = Profiler.fit(places, opinions.mentions, self.aspects, self.config.aspects, samples)
             standouts = np.zeros((len(self.names), places.height), bool)
             for row, name in enumerate(self.names):
                 standouts[row, profiles.claims.filter("stands_out", aspect=name)["place"].to_numpy()] = True
-            explainer = Explainer(self.config.explain, profiler.priors, profiler.forecast)
+            explainer = Explainer(
+                self.config.explain, profiler.priors, profiler.forecast, profiler.peers.categories.broad
+            )
             artifacts.save(profiler, self.folder / "profiler")
             artifacts.save(ListsPart(explainer, list(opinions.place_ids), standouts), self.folder / "lists")
             self._seal("profiler", "lists")
         return profiler, profiles
+
+    def _quote(self, places: pl.DataFrame, profiles: Profiles, opinions: MentionTables) -> Quotes:
+        config = self.config.explain.quotes
+        candidates = aspect_candidates(profiles.claims, profiles.voices, config)
+        with (
+            self.progress.stage("Checking quotes", candidates.n_unique(CLAIM)) as advance,
+            checking_quoter(self.graph, self.settings, self.id, places, opinions, config) as quoter,
+        ):
+            return quoter.choose(candidates, "aspect", advance)
 
     def _train_ranker(self, corpus: Corpus) -> list[str]:
         from pers_graph.ranking.training import train_ranker
@@ -173,15 +188,19 @@ class _Build:
         self._seal("ranker")
         return list(ranker.notes)
 
-    def _write_edges(self, profiler: Profiler, profiles: Profiles, opinions: MentionTables) -> None:
+    def _write_edges(self, profiler: Profiler, profiles: Profiles, quotes: Quotes, opinions: MentionTables) -> None:
         graph, terms = self.graph, self._model().reader.terms
         with self.progress.stage("Aspect edges", profiles.claims.height + profiles.tastes.height) as advance:
             found = [
                 {"name": name, "terms": terms.filter(aspect=name).select("term", "count").rows()} for name in self.names
             ]
             graph.write("build/write_aspects", build=self.id, aspects=found)
+            edges.write_stars(graph, opinions, opinions.place_ids)
+            edges.write_main_categories(graph, opinions.place_ids, profiler.peers.categories)
             with writing_behind(graph, WRITERS) as writer:
-                for written in edges.write_known_for(writer, self.id, profiles.claims, opinions, profiler.priors):
+                for written in edges.write_known_for(
+                    writer, self.id, profiles.claims, quotes, opinions.place_ids, profiler.priors
+                ):
                     advance(written)
                 for tastes in profiles.tastes.iter_slices(100_000):
                     edges.write_tastes(writer, self.id, tastes, opinions.user_ids)

@@ -6,7 +6,7 @@ from importlib.metadata import entry_points
 
 import typer
 
-from pers_graph.cli import build, catalog, classify, config, db, evaluate, query, recommend, unload
+from pers_graph.cli import build, catalog, classify, config, db, evaluate, query, quotes, recommend, unload
 from pers_graph.errors import PersError
 from pers_graph.resources import limit_threads
 from pers_graph.terminal import printable
@@ -21,6 +21,7 @@ def create_app() -> typer.Typer:
         rich_markup_mode=None,
     )
     app.add_typer(db.app, name="db")
+    app.add_typer(quotes.app, name="quotes")
     app.add_typer(catalog.export, name="export")
     for command in (
         *(unload.unload, config.config, build.build, recommend.recommend, recommend.similar, recommend.explain),

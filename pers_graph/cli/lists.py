@@ -7,7 +7,7 @@ from pers_graph.cli.output import Format, print_json, print_rows
 from pers_graph.terminal import printable
 
 if TYPE_CHECKING:
-    from pers_graph.results import Item, Quote, Recommendations, Verdict
+    from pers_graph.results import Because, Item, Quote, Recommendations, Verdict
 
 
 def _show(lines: Iterable[tuple[int, str, str]]) -> None:
@@ -23,17 +23,22 @@ def _show(lines: Iterable[tuple[int, str, str]]) -> None:
 
 
 def _quoted(quote: "Quote") -> str:
-    return f"“{quote.text}” (review {quote.review_id})"
+    return f"“{quote.text}” ({quote.source})" if quote.source else f"“{quote.text}”"
+
+
+def _because(liked: "Because") -> str:
+    return f"Because you liked {liked.name or liked.place_id}, {liked.link}"
 
 
 def _item_lines(item: "Item") -> Iterable[tuple[int, str, str]]:
     facts = (
-        ", ".join(item.categories[:3]),
+        item.name,
+        item.category,
+        item.price and "$" * round(item.price),
         item.distance_km is not None and f"{item.distance_km:.1f} km",
         item.place_id,
     )
-    yield 3 - len(str(item.rank)[:3]), "bold", f"{item.rank}. {item.name or item.place_id}"
-    yield 5, "dim", " · ".join(fact for fact in facts if fact)
+    yield 3 - len(str(item.rank)[:3]), "bold", f"{item.rank}. " + " · ".join(fact for fact in facts if fact)
     if item.reason:
         yield 5, "green", item.reason
     if item.quote:
@@ -41,7 +46,7 @@ def _item_lines(item: "Item") -> Iterable[tuple[int, str, str]]:
     if item.caveat:
         yield 5, "yellow", f"But {item.caveat.reason}"
     if item.because:
-        yield 5, "", f"Because you liked {item.because.name or item.because.place_id}"
+        yield 5, "", _because(item.because)
 
 
 def _list_lines(answer: "Recommendations") -> Iterable[tuple[int, str, str]]:
@@ -77,9 +82,8 @@ def print_verdict(verdict: "Verdict") -> None:
         for claim in claims:
             lines.append((2, style, claim.reason))
             if claim.quote:
-                lines.append((4, "italic", _quoted(claim.quote)))
-    if verdict.because:
-        lines.append((2, "", f"Because you liked {', '.join(each.name or each.place_id for each in verdict.because)}"))
+                lines.append((4, "italic", f"{_quoted(claim.quote)} · review {claim.quote.review_id}"))
+    lines += [(2, "", _because(liked)) for liked in verdict.because]
     if verdict.score is not None:
         lines.append((0, "", f"Its score of {verdict.score:.2f} is the sum of:"))
         parts = sorted(verdict.contributions.items(), key=lambda part: -abs(part[1]))

@@ -7,20 +7,22 @@ from typing import Any, TypeVar
 import msgspec
 import polars as pl
 
+from pers_graph.aspects.categories import Categories
 from pers_graph.aspects.claims import is_linked
 from pers_graph.aspects.mentions import MentionTables
+from pers_graph.aspects.places import count_stars
 from pers_graph.aspects.priors import CorpusPriors
 from pers_graph.aspects.profiles import Profiler, Profiles
-from pers_graph.explain.evidence import AspectEvidence
+from pers_graph.edits.quoting import Quotes
+from pers_graph.explain import wording
+from pers_graph.explain.evidence import AspectEvidence, quote_properties
 from pers_graph.explain.graphs import Shingle
-from pers_graph.explain.quotes import choose_quotes
 from pers_graph.explain.shingles import cluster_id
-from pers_graph.explain.wording import with_reasons
 from pers_graph.graph.algorithms import CypherAlgorithms
 from pers_graph.graph.connection import Runner
-from pers_graph.graph.opinions import read_texts
 
 ROWS_A_WRITE = 5_000
+FEWEST_RATERS = 5  # With fewer, the stars that a place is listed with still count.
 T = TypeVar("T")
 
 
@@ -30,26 +32,28 @@ def batches(items: Iterator[T], size: int = ROWS_A_WRITE) -> Iterator[list[T]]:
 
 
 def known_for_rows(
-    runner: Runner, claims: pl.DataFrame, opinions: MentionTables, priors: CorpusPriors
+    claims: pl.DataFrame, quotes: Quotes, place_ids: Sequence[str], priors: CorpusPriors
 ) -> Iterator[tuple[str, dict[str, Any]]]:
-    """A place's id and an edge's properties, with the quote cut from its review."""
-    claims = with_reasons(claims, priors.aspects)
-    quotes = choose_quotes(opinions.mentions, claims)
-    quotes = quotes.with_columns(opinions.reviews["review"].gather(quotes["row"])).drop("row")
-    for part in claims.join(quotes, on=["place", "aspect"], how="left", maintain_order="left").iter_slices(
-        ROWS_A_WRITE
-    ):
-        texts = iter(
-            read_texts(runner, part.select("review", is_tip=False).drop_nulls()) if part["review"].count() else ()
-        )
-        for row in part.drop("admirers", "critics").iter_rows(named=True):
-            place, review, start, end = (row.pop(name) for name in ("place", "review", "start", "end"))
-            quote = next(texts)[start:end] if review is not None else ""
-            yield opinions.place_ids[place], row | {"quote": quote or None, "quote_review": review if quote else None}
+    """A place's id and an edge's properties."""
+    for claim in claims.iter_rows(named=True):
+        place, aspect = claim.pop("place"), claim["aspect"]
+        proof = quote_properties(quotes.get((place, aspect, claim["praised"]), ()))
+        yield place_ids[place], claim | proof | {"reason": wording.reason(priors.aspects[aspect], claim)}
+
+
+def write_stars(runner: Runner, tables: MentionTables, place_ids: Sequence[str]) -> None:
+    counted = {tables.place_ids[place]: counts for place, *counts in count_stars(tables.reviews).iter_rows()}
+    for batch in batches((place, *counted.get(place, (0, 0, 0.0))) for place in place_ids):
+        runner.write("build/write_stars", rows=batch, fewest=FEWEST_RATERS)
+
+
+def write_main_categories(runner: Runner, place_ids: Sequence[str], categories: Categories) -> None:
+    for batch in batches(zip(place_ids, categories.main, strict=True)):
+        runner.write("build/write_main_categories", rows=batch)
 
 
 def write_known_for(
-    runner: Runner, build: str, claims: pl.DataFrame, opinions: MentionTables, priors: CorpusPriors
+    runner: Runner, build: str, claims: pl.DataFrame, quotes: Quotes, place_ids: Sequence[str], priors: CorpusPriors
 ) -> Iterator[int]:
     """With each place's summary: the edges that a list can use, as one JSON text. Yields counts of edges."""
 
@@ -57,7 +61,7 @@ def write_known_for(
         used = [each for each in map(AspectEvidence.of, own) if each.reason or is_linked(each, priors.config.linking)]
         return place, own, msgspec.json.encode(used).decode()
 
-    by_place = groupby(known_for_rows(runner, claims, opinions, priors), lambda pair: pair[0])
+    by_place = groupby(known_for_rows(claims, quotes, place_ids, priors), lambda pair: pair[0])
     for batch in batches((row(place, [claim for _, claim in own]) for place, own in by_place), ROWS_A_WRITE // 5):
         runner.write("build/write_known_for", build=build, rows=batch)
         yield sum(len(own) for _, own, _ in batch)

@@ -41,7 +41,7 @@ class _Known:
     def of(cls, trial: Trial, profiles: Profiles, explainer: Explainer) -> Self:
         places = trial.split.train.places
         evidence = [
-            PlaceEvidence(Place(place, None, None, None, None, None, categories or [], None, None), True, [])
+            PlaceEvidence(Place(place, None, None, None, None, None, categories or [], None, None, None), True, [])
             for place, categories in places.select("id", "categories").iter_rows()
         ]
         for row in profiles.claims.iter_rows(named=True):

@@ -14,11 +14,35 @@ class ReasonsConfig(Section):
     """A place with several praised aspects, none of them worth this much, is called an all-rounder."""
     min_lift: float = Field(default=0.9, ge=0)
     """So is one whose best aspect is forecast below this many times its usual chance."""
+    repeat_penalty: float = Field(default=0.02, ge=0)
+    """What a reason's worth loses for each of the nine places above that was given the same one."""
+    max_same_reason: int = Field(default=4, ge=1)
+    """Of any ten places in a row, at most this many get the same reason, unless they have no other."""
+    max_same_because: int = Field(default=2, ge=1)
+    """Of any ten places in a row, at most this many name the same liked place."""
     min_mentions_to_care: int = Field(default=2, ge=1)
     """A person is warned of a fault in an aspect that they have mentioned this often."""
+
+
+class QuotesConfig(Section):
+    """Which sentences may be shown as proof."""
+
+    most_per_claim: int = Field(default=3, ge=1, le=20)
+    """How many quotes a claim keeps. The others take over when the first is deleted or blocked."""
+    people_per_quote: int = Field(default=15, ge=1)
+    """A claim gets one quote, and one more for each this many people who agree with it."""
+    established_places: int = Field(default=3, ge=1)
+    """An account is new until it has reviewed this many places."""
+    established_days: int = Field(default=30, ge=0)
+    """It is also new until its reviews span this many days."""
+    max_harm: float = Field(default=0.15, gt=0, le=1)
+    """The checking model must find an insult, an accusation or an advertisement less likely than this."""
+    min_support: float = Field(default=0.6, ge=0, le=1)
+    """How sure the checking model must be that a sentence says what its claim says."""
 
 
 class ExplainConfig(Section):
     """How a list is explained."""
 
     reasons: ReasonsConfig = ReasonsConfig()
+    quotes: QuotesConfig = QuotesConfig()

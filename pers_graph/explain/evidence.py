@@ -1,15 +1,46 @@
-"""What is known of a place when its list is explained."""
+"""What is known of a place when it is explained."""
 
-from collections.abc import Mapping
+import datetime as dt
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 from msgspec import Struct, convert, field
 
-from pers_graph.results import Comparison, Place, PlaceAspect, Quote, Reason
+from pers_graph.results import Comparison, Place, PlaceAspect, Quote, Reason, Year
 
 
-class AspectEvidence(Struct, gc=False, omit_defaults=True):
-    """The properties of a KNOWN_FOR edge."""
+def quote_properties(quotes: Sequence[Quote]) -> dict[str, Any]:
+    """For the edge of a claim: its best quote in full, and the reviews of all its quotes."""
+    best = quotes[0] if quotes else None
+    return {
+        "quote": best and best.text,
+        "quote_review": best and best.review_id,
+        "quote_date": best and best.date and best.date.isoformat(),
+        "quote_stars": best and best.stars,
+        "quote_reviews": [quote.review_id for quote in quotes] or None,
+    }
+
+
+class Quoted(Struct, gc=False, omit_defaults=True, kw_only=True):
+    """The properties of an edge that hold its best quote."""
+
+    quote: str | None = None
+    quote_review: str | None = None
+    quote_date: dt.date | None = None
+    quote_stars: float | None = None
+
+    @classmethod
+    def of(cls, properties: Mapping[str, Any]) -> Self:
+        return convert({name: value for name, value in properties.items() if value is not None}, cls)
+
+    def quoted(self) -> Quote | None:
+        if self.quote_review is None or self.quote is None:
+            return None
+        return Quote(self.quote_review, self.quote, self.quote_date, self.quote_stars)
+
+
+class AspectEvidence(Quoted):
+    """The properties of a KNOWN_FOR edge that a list needs."""
 
     aspect: str
     positive: int
@@ -21,21 +52,12 @@ class AspectEvidence(Struct, gc=False, omit_defaults=True):
     stands_out: bool
     faulted: bool
     reason: str | None = None
-    quote: str | None = None
-    quote_review: str | None = None
     peer_category: str | None = None
     peer_scope: str | None = None
     peers: int = 0
     beaten: int = 0
     percentile: int = 0
     revised: bool = False  # by a write since the build
-
-    @classmethod
-    def of(cls, claim: Mapping[str, Any]) -> Self:
-        return convert({name: value for name, value in claim.items() if value is not None}, cls)
-
-    def quoted(self) -> Quote | None:
-        return Quote(self.quote_review, self.quote) if self.quote_review and self.quote else None
 
     def comparison(self) -> Comparison | None:
         if self.peer_scope is None:
@@ -45,19 +67,37 @@ class AspectEvidence(Struct, gc=False, omit_defaults=True):
     def as_reason(self) -> Reason:
         return Reason(self.aspect, self.reason or "", self.positive, self.negative, self.quoted(), self.comparison())
 
-    def as_detail(self) -> PlaceAspect:
+
+class AspectHistory(AspectEvidence):
+    """With the properties that only a place's own page needs."""
+
+    quote_reviews: tuple[str, ...] = ()
+    years: tuple[int, ...] = ()
+    positive_by_year: tuple[int, ...] = ()
+    negative_by_year: tuple[int, ...] = ()
+    peer_years: tuple[int, ...] = ()
+    peer_positive_by_year: tuple[int, ...] = ()
+    peer_negative_by_year: tuple[int, ...] = ()
+
+    def as_detail(self, checked: Sequence[Quote]) -> PlaceAspect:
+        """`checked` are the quotes that the build found for this aspect, of which a write may have outdated some."""
+        of_peers = zip(self.peer_positive_by_year, self.peer_negative_by_year, strict=True)
+        peers = dict(zip(self.peer_years, of_peers, strict=True))
+        own = zip(self.years, self.positive_by_year, self.negative_by_year, strict=True)
         return PlaceAspect(
-            self.aspect,
-            self.positive,
-            self.negative,
-            self.score,
-            self.lift,
-            self.praised,
-            self.stands_out,
-            self.faulted,
-            self.reason,
-            self.quoted(),
-            self.comparison(),
+            aspect=self.aspect,
+            positive=self.positive,
+            negative=self.negative,
+            score=self.score,
+            lift=self.lift,
+            praised=self.praised,
+            stands_out=self.stands_out,
+            faulted=self.faulted,
+            reason=self.reason,
+            quote=self.quoted(),
+            comparison=self.comparison(),
+            quotes=[quote for quote in checked if quote.review_id in self.quote_reviews],
+            years=[Year(year, positive, negative, *peers.get(year, (None, None))) for year, positive, negative in own],
         )
 
 

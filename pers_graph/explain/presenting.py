@@ -67,6 +67,7 @@ def _item(entry: Entry, grouped_under: set[str], chooser: ReasonChooser, lead: s
         item.quote, item.comparison = best.quoted(), best.comparison()
     elif reasons:
         strengths = sorted(reasons, key=lambda each: (each.negative - each.positive, each.aspect))[:MOST_STRENGTHS]
-        item.reason, item.quote = wording.all_round([each.aspect for each in strengths]), strengths[0].quoted()
+        item.reason = wording.all_round([each.aspect for each in strengths])
+        item.quote = next(filter(None, (each.quoted() for each in strengths)), None)
     item.other_reasons = [each.as_reason() for each in reasons if each is not best and each.aspect in grouped_under]
     return item

@@ -1,8 +1,10 @@
 """Picks, for one person, which of a place's claims to lead with and which to warn of."""
 
 import math
+from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +18,7 @@ Tastes = Mapping[str, Taste]
 
 # An aspect that a person names is treated as if they had mentioned it this often, and with this lift.
 STATED_MENTIONS, STATED_LIFT = 2, 3.0
-_STATED, _TELLING, _DULL = range(3)  # kinds of reason, best first
+NEARBY_ITEMS = 9  # A list should not repeat what it said of this many places just above.
 
 
 class StatedTaste(Taste):
@@ -34,9 +36,22 @@ class Explainer:
     config: ExplainConfig
     priors: CorpusPriors
     forecast: PraiseForecast
+    broad_categories: frozenset[str] = frozenset()  # which too many places share for that to mean anything
+
+
+class _Order(NamedTuple):
+    """The best reason sorts first."""
+
+    unstated: bool
+    unquoted: bool
+    dull: bool
+    shortfall: float
+    aspect: str
 
 
 class ReasonChooser:
+    """For one person, going down one list."""
+
     def __init__(self, tastes: Tastes, explainer: Explainer) -> None:
         priors, forecast = explainer.priors, explainer.forecast
         self._tastes, self._config = tastes, explainer.config.reasons
@@ -44,19 +59,24 @@ class ReasonChooser:
         leanings = forecast.user_logits(priors.log_lifts(np.array(counts).T))
         self._leanings: dict[str, float] = dict(zip(priors.names, leanings.tolist(), strict=True))
         self._usual_chances: dict[str, float] = dict(zip(priors.names, forecast.usual_chances.tolist(), strict=True))
+        self._led: deque[str | None] = deque(maxlen=NEARBY_ITEMS)
 
     def reasons(self, place: PlaceEvidence) -> list[AspectEvidence]:
         """The place's praised aspects, best reason first.
 
         A good reason is one that this person is likely to praise here, and would not praise just anywhere: the
-        forecast chance, less the usual chance. An aspect that they named comes before any other.
+        forecast chance, less the usual chance. An aspect that they named comes before any other, and then those
+        that have a quote.
         """
         praised = [evidence for evidence in place.aspects if evidence.praised]
         return sorted(praised, key=self._order) if len(praised) > 1 else praised
 
     def lead(self, reasons: Sequence[AspectEvidence]) -> AspectEvidence | None:
         """The first of `reasons`, unless there are several and none says more of this place than of any other."""
-        return reasons[0] if len(reasons) == 1 or (reasons and self._order(reasons[0])[0] != _DULL) else None
+        is_clear = len(reasons) == 1 or (reasons and not self._order(reasons[0]).dull)
+        chosen = reasons[0] if is_clear else None
+        self._led.append(chosen.aspect if chosen else None)
+        return chosen
 
     def caveat(self, place: PlaceEvidence) -> AspectEvidence | None:
         """A fault in something that the person speaks of at least as much as is usual."""
@@ -70,12 +90,13 @@ class ReasonChooser:
         ]
         return max(faults)[2] if faults else None
 
-    def _order(self, evidence: AspectEvidence) -> tuple[int, float, str]:
+    def _order(self, evidence: AspectEvidence) -> _Order:
         aspect, config = evidence.aspect, self._config
         usual = self._usual_chances[aspect]
         chance = 1 / (1 + math.exp(-evidence.praise_logit - self._leanings[aspect]))
         worth = chance - config.surprise * usual
-        if isinstance(self._tastes.get(aspect), StatedTaste):
-            return _STATED, -worth, aspect
-        telling = chance >= config.min_lift * usual and worth >= config.min_worth
-        return _TELLING if telling else _DULL, -worth, aspect
+        is_stated = isinstance(self._tastes.get(aspect), StatedTaste)
+        repeats = self._led.count(aspect)
+        telling = chance >= config.min_lift * usual and worth >= config.min_worth and repeats < config.max_same_reason
+        shortfall = config.repeat_penalty * repeats - worth
+        return _Order(not is_stated, evidence.quote is None, not (telling or is_stated), shortfall, aspect)

@@ -4,8 +4,6 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import polars as pl
-
 from pers_graph.text.aspects import Aspect
 
 OTHERS = "Others"
@@ -25,28 +23,35 @@ def _places_of(category: str | None) -> str:
         return f"{category[: goods.end(1)]} places"
     if style := re.fullmatch(r"(.+) \((.+)\)", category):  # "American (New)"
         return f"{style[2]} {style[1]} places"
-    return category if re.search(r"[^s']s$", category) else f"{category} places"
+    return category if re.fullmatch(r"[^&,/]*[^s']s", category) else f"{category} places"
+
+
+def one_of(category: str) -> str:
+    """Such as "Mexican place" or "Bakery"."""
+    return re.sub(r"(?<=ch|sh|ss)es$|s$", "", re.sub(r"ies$", "y", _places_of(category)))
+
+
+def _people(count: int) -> str:
+    return "1 person" if count == 1 else f"{count:,} people"
 
 
 def reason(aspect: Aspect, claim: Mapping[str, Any]) -> str | None:
     """The sentence for a row of claims, or None where the evidence supports none."""
     if claim["faulted"]:
-        tally = f"{claim['negative']} reviews fault {aspect.complaint}"
-        return tally + (f", against {claim['positive']} in favour" if claim["positive"] else "")
+        lately = claim["negative"] <= claim["positive"]  # so the claim rests on the recent counts
+        against, in_favour = (claim[f"recent_{side}" if lately else side] for side in ("negative", "positive"))
+        tally = f"{_people(against)} {'lately ' if lately else ''}faulted {aspect.complaint}"
+        return tally + (f", against {in_favour:,} in favour" if in_favour else "")
     if not claim["praised"]:
         return None
     if (claim["percentile"] or 0) < WORTH_COMPARING:
-        tally = f"{claim['positive']} reviews say so"
-        return f"{aspect.label}: {tally}" + (f", against {claim['negative']}" if claim["negative"] else "")
+        if claim["negative"]:
+            return f"{aspect.label}: {claim['positive']:,} of {claim['reviewers']:,} people said so"
+        return f"{aspect.label}: {_people(claim['positive'])} said so"
     others = f"{_places_of(claim['peer_category'])} {WHERE.get(claim['peer_scope'], 'nearby')}"
     if claim["beaten"] == claim["peers"]:
         return f"{aspect.label}: the best of {claim['peers'] + 1:,} {others}"
     return f"{aspect.label}: better than {claim['percentile']}% of {others}"
-
-
-def with_reasons(claims: pl.DataFrame, aspects: Mapping[str, Aspect]) -> pl.DataFrame:
-    reasons = [reason(aspects[claim["aspect"]], claim) for claim in claims.iter_rows(named=True)]
-    return claims.with_columns(reason=pl.Series(reasons, dtype=pl.String))
 
 
 def group_label(aspects: Sequence[Aspect]) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from pers_graph.errors import BadInput
+from pers_graph.explain.because import BecauseChooser
 from pers_graph.explain.evidence import PlaceEvidence
 from pers_graph.explain.graphs import GraphAlgorithms, Grouping, list_graph
 from pers_graph.explain.methods import METHODS
@@ -20,7 +21,7 @@ from pers_graph.ranking.history import History
 from pers_graph.ranking.ranker import Ranking
 from pers_graph.recommend.options import LONGEST_LIST, ListOptions
 from pers_graph.recommend.reads import Person, read_evidence, tastes_by_aspect
-from pers_graph.results import Because, Recommendations
+from pers_graph.results import Recommendations
 
 Rank = Callable[[Sequence[History], Filters, int], list[Ranking]]
 
@@ -140,7 +141,7 @@ class Lister:
 
     def _read_evidence(self, results: Sequence[Ranking]) -> None:
         places = {
-            place for result in results for part in (result.places, result.because[:, 0]) for place in part.tolist()
+            place for result in results for part in (result.places, result.because) for place in part.ravel().tolist()
         }
         ids = [self.model.place_ids[place] for place in places if place >= 0]
         if missing := [place for place in ids if place not in self._evidence]:
@@ -156,13 +157,13 @@ class Lister:
     def _entries(self, result: Ranking) -> list[Entry]:
         window, ids = self.options.window, self.model.place_ids
         columns = (
-            part[window].tolist() for part in (result.places, result.scores, result.distances_km, result.because[:, 0])
+            part[window].tolist() for part in (result.places, result.scores, result.distances_km, result.because)
         )
-        entries = []
+        entries, chooser = [], BecauseChooser(self.model.explainer)
         for rank, (place, score, km, liked) in enumerate(zip(*columns, strict=True), window.start + 1):
-            evidence, source = self._evidence[ids[place]], self._evidence[ids[liked]] if liked >= 0 else None
+            evidence = self._evidence[ids[place]]
             assert evidence is not None
-            because = Because(source.place.place_id, source.place.name) if source else None
+            because = chooser.choose(evidence, filter(None, (self._evidence[ids[each]] for each in liked if each >= 0)))
             entries.append(Entry(evidence, rank, round(score, 5), None if math.isnan(km) else round(km, 2), because))
         return entries
 

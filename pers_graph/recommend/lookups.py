@@ -7,8 +7,9 @@ import msgspec
 from msgspec.structs import asdict
 
 from pers_graph.errors import unknown
-from pers_graph.explain.evidence import AspectEvidence
+from pers_graph.explain.evidence import AspectHistory
 from pers_graph.graph.connection import Graph
+from pers_graph.graph.quotes import read_quotes
 from pers_graph.models import ModelCache
 from pers_graph.recommend.options import check_page
 from pers_graph.recommend.reads import TasteRow, to_evidence
@@ -30,7 +31,8 @@ class Lookups:
     def place(self, place_id: str) -> PlaceDetail:
         for found in self.graph.read("serve/place", id=place_id):
             evidence = to_evidence(found["found"])
-            aspects = msgspec.convert(found["evidence"], list[AspectEvidence])
+            aspects = msgspec.convert(found["evidence"], list[AspectHistory])
+            quotes = read_quotes(self.graph, found["build"], "aspect", [place_id])
             hours, attributes = (msgspec.json.decode(found[name] or "null") for name in ("hours", "attributes"))
             by_mentions = sorted(aspects, key=lambda each: (-each.positive - each.negative, each.aspect))
             return PlaceDetail(
@@ -42,7 +44,7 @@ class Lookups:
                 checkins=found["checkins"],
                 reviews=found["reviews"],
                 cluster=found["cluster"],
-                aspects=[each.as_detail() for each in by_mentions],
+                aspects=[each.as_detail(quotes.get((place_id, each.aspect, each.praised), ())) for each in by_mentions],
             )
         raise unknown("place", place_id)
 

@@ -35,6 +35,7 @@ class StoredEntry(msgspec.Struct, array_like=True):
     distance_km: float | None
     because: str | None
     because_name: str | None
+    because_link: str | None
     groups: list[str] | None
     slots: list[int] | None
     evidence: PlaceEvidence

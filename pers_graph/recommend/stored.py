@@ -25,6 +25,7 @@ def to_edges(answer: Recommendations, groupings: Mapping[str, Sequence[Grouping]
             "distance_km": item.distance_km,
             "because": item.because and item.because.place_id,
             "because_name": item.because and item.because.name,
+            "because_link": item.because and item.because.link,
         }
         for item in answer.items
     ]
@@ -38,7 +39,13 @@ def to_edges(answer: Recommendations, groupings: Mapping[str, Sequence[Grouping]
 
 def to_entries(stored: Sequence[StoredEntry]) -> list[Entry]:
     return [
-        Entry(e.evidence, e.rank, e.score, e.distance_km, Because(e.because, e.because_name) if e.because else None)
+        Entry(
+            e.evidence,
+            e.rank,
+            e.score,
+            e.distance_km,
+            Because(e.because, e.because_name, e.because_link) if e.because else None,
+        )
         for e in stored
     ]
 

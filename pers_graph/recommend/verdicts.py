@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from pers_graph.errors import unknown
+from pers_graph.explain.because import linked
 from pers_graph.explain.evidence import PlaceEvidence
 from pers_graph.explain.reasons import ReasonChooser
 from pers_graph.models import BuildModels
@@ -13,7 +14,7 @@ from pers_graph.recommend.options import DEFAULT_LENGTH, ListOptions
 from pers_graph.recommend.reads import read_evidence
 from pers_graph.recommend.recommender import Recommender
 from pers_graph.recommend.retrying import consistent
-from pers_graph.results import Because, Verdict
+from pers_graph.results import Verdict
 
 LEFT_OUT = {
     "closed": "it was closed at the last build",
@@ -56,7 +57,7 @@ def judge(recommender: Recommender, user_id: str, place_id: str) -> Verdict:
         rank,
         score=breakdown.score if breakdown else None,
         contributions=breakdown.contributions if breakdown else {},
-        because=[Because(place, places[place].place.name) for place in liked if place in places],
+        because=linked(evidence, (places[place] for place in liked if place in places), model.explainer),
         reasons=[each.as_reason() for each in chooser.reasons(evidence)],
         caveat=fault.as_reason() if fault else None,
     )

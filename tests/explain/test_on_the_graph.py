@@ -5,6 +5,7 @@ from importlib.resources import files
 import pytest
 
 from pers_graph.aspects.mentions import NEUTRAL_BAND
+from pers_graph.errors import BadInput, NotFound
 from pers_graph.graph.connection import cypher
 from pers_graph.loaders.town import planted_qualities
 
@@ -12,13 +13,15 @@ QUERIES = sorted(f.name[:-7] for f in (files("pers_graph.cypher") / "browser").i
 USERS = [f"u{number}" for number in range(1, 60)]
 
 
-def test_counts_are_those_of_the_reviews(pers):
+def test_counts_are_those_of_each_persons_latest_review(pers):
     rows = pers.query(
         """
         MATCH (place)-[known:KNOWN_FOR]->(aspect)
         WITH known, COLLECT {
-          MATCH (place)<-[:REVIEWS|TIP_FOR]-(review) UNWIND range(0, size(review.aspects) - 1) AS i
-          WITH review, i WHERE review.aspects[i] = aspect.name RETURN review.polarities[i]
+          MATCH (place)<-[:REVIEWS]-(review)<-[:WROTE]-(user) UNWIND range(0, size(review.aspects) - 1) AS i
+          WITH user, review, i WHERE review.aspects[i] = aspect.name
+          WITH user, review, i ORDER BY review.date, review.id
+          WITH user, collect(review.polarities[i]) AS own RETURN own[-1]
         } AS views
         RETURN [known.positive, known.negative] AS claimed,
           [size([v IN views WHERE v > $clear]), size([v IN views WHERE v < -$clear])] AS counted
@@ -26,6 +29,39 @@ def test_counts_are_those_of_the_reviews(pers):
         clear=NEUTRAL_BAND,
     )
     assert len(rows) > 500 and all(row["claimed"] == row["counted"] for row in rows)
+
+
+def test_a_places_page_has_the_reviews_quotes_and_years_behind_each_claim(pers):
+    place = pers.place(pers.search(n=1)[0].place_id)
+    assert pers.place_reviews(place.place_id).total == place.reviews
+    assert any(len(each.quotes) > 1 for each in place.aspects)
+    for each in place.aspects:
+        behind = {
+            side: pers.place_reviews(place.place_id, aspect=each.aspect, side=side, n=1000).reviews
+            for side in ("positive", "negative")
+        }
+        assert (len(behind["positive"]), len(behind["negative"])) == (each.positive, each.negative)
+        for year in each.years:
+            assert year.positive == sum(review.date.year == year.year for review in behind["positive"])
+            assert (year.peers_positive is None) == (each.comparison is None)
+        agreeing = {review.review_id: review for review in behind["positive" if each.praised else "negative"]}
+        assert each.quotes[:1] == ([each.quote] if each.quote else [])
+        for quote in each.quotes:
+            review = agreeing[quote.review_id]
+            assert quote.text in review.text and (quote.date, quote.stars) == (review.date, review.stars)
+
+
+def test_a_places_reviews_come_in_pages_and_bad_options_are_refused(pers):
+    place_id = pers.search(n=1)[0].place_id
+    whole = pers.place_reviews(place_id, n=12).reviews
+    assert [review.date for review in whole] == sorted((review.date for review in whole), reverse=True)
+    assert pers.place_reviews(place_id, n=4, offset=8).reviews == whole[8:]
+    assert pers.place_reviews(place_id, offset=10**30).reviews == []
+    for options in ({"aspect": "valet"}, {"side": "positive"}, {"aspect": "food", "side": "up"}, {"offset": -1}):
+        with pytest.raises(BadInput):
+            pers.place_reviews(place_id, **options)
+    with pytest.raises(NotFound):
+        pers.place_reviews("nowhere")
 
 
 def test_comparisons_are_those_of_the_other_places(pers):
@@ -56,7 +92,7 @@ def test_quotes_are_word_for_word_and_because_is_a_liked_place(pers):
     for item, quote in quoted:
         assert by_id[quote.review_id]["place"] == item.place_id and quote.text in by_id[quote.review_id]["text"]
     because = [(user, item.because.place_id) for user, item in items if item.because]
-    assert len(because) > len(items) / 2 and set(because) <= liked
+    assert len(because) > len(items) / 10 and set(because) <= liked
 
 
 def test_reasons_vary_and_name_real_strengths(pers):

@@ -1,0 +1,1 @@
+MATCH (blocked:BlockedQuote) RETURN blocked.review

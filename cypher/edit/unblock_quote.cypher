@@ -1,0 +1,2 @@
+MATCH (blocked:BlockedQuote {review: $id})
+DELETE blocked

@@ -1,0 +1,136 @@
+"""Finds and checks the quotes of a build's claims."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import polars as pl
+
+from pers_graph.aspects.mentions import MentionTables
+from pers_graph.edits.quoting import Quotes
+from pers_graph.explain.config import QuotesConfig
+from pers_graph.explain.quotes.candidates import CLAIM, in_order, quotable_reviews
+from pers_graph.explain.quotes.checking import QuoteChecker
+from pers_graph.explain.quotes.lexicon import Lexicon
+from pers_graph.explain.quotes.screening import Setting, is_well_worded, not_borne_out, telling_words
+from pers_graph.graph.connection import Runner
+from pers_graph.graph.opinions import read_texts
+from pers_graph.graph.quotes import About
+from pers_graph.progress import Advance
+from pers_graph.results import Quote
+from pers_graph.settings import Settings
+
+ROUNDS = (
+    (0, 3),
+    (3, 10),
+    (10, 40),
+)  # the positions of a claim's candidates that are read in turn, while it lacks quotes
+SPARE_CHECKS = 2  # In each round, the model sees at most this many more of a claim's sentences than are wanted.
+FINDINGS_FILE = "quote-checks.msgpack"  # in the home
+LEXICON_TEXTS = 15_000
+TEXTS_A_PLACE = 12  # of its latest reviews, which tell its main category and bear out a new account's words
+PLACES_A_BATCH = 1_000
+
+
+def sample_texts(runner: Runner, reviews: pl.DataFrame, places: Sequence[int]) -> Iterator[pl.DataFrame]:
+    """The rows of `MentionTables.reviews` for the latest few reviews of each of the places, with their text."""
+    theirs = reviews.filter(pl.col("place").is_in(places), ~pl.col("is_tip"))
+    latest = theirs.sort("day", "row").group_by("place").tail(TEXTS_A_PLACE)
+    for batch in latest.with_columns(batch=pl.col("place").rank("dense") // PLACES_A_BATCH).partition_by("batch"):
+        yield _with_text(runner, batch)
+
+
+def _with_text(runner: Runner, reviews: pl.DataFrame) -> pl.DataFrame:
+    texts = read_texts(runner, reviews.with_columns(is_tip=False)) if reviews.height else []
+    return reviews.with_columns(text=pl.Series(texts, dtype=pl.String))
+
+
+class CheckingQuoter:
+    """A `Quoter` that stores each quote that passes as a QUOTES edge."""
+
+    def __init__(
+        self,
+        runner: Runner,
+        build: str,
+        places: pl.DataFrame,
+        tables: MentionTables,
+        checker: QuoteChecker,
+        config: QuotesConfig,
+    ) -> None:
+        self._runner, self._build, self._tables, self._checker = runner, build, tables, checker
+        self._places = places.select("name", "city", "categories")
+        blocked = [review for (review,) in runner.read("build/blocked_quotes")]
+        self._quotable = quotable_reviews(tables.reviews, blocked, config)
+        written = tables.reviews.filter(~pl.col("is_tip"))
+        self._lexicon = Lexicon.fit(_with_text(runner, written.gather_every(written.height // LEXICON_TEXTS + 1)))
+
+    def choose(self, candidates: pl.DataFrame, about: About, advance: Advance | None = None) -> Quotes:
+        quotes: Quotes = {}
+        for batch in candidates.with_columns(batch=pl.col("place") // PLACES_A_BATCH).partition_by("batch"):
+            passed = self._passing(in_order(batch, self._quotable), about)
+            edges = passed.select(*CLAIM, "review", "text", "position").rows()
+            rows = [(self._tables.place_ids[place], *rest) for place, *rest in edges]
+            self._runner.write("build/write_quotes", build=self._build, about=about, rows=rows)
+            date = pl.col("day").cast(pl.Date)
+            for place, subject, is_praise, *quote in passed.select(*CLAIM, "review", "text", date, "stars").rows():
+                quotes.setdefault((place, subject, is_praise), []).append(Quote(*quote))
+            if advance:
+                advance(batch.n_unique(CLAIM))
+        return quotes
+
+    def _passing(self, ordered: pl.DataFrame, about: About) -> pl.DataFrame:
+        """The first of each claim's candidates that pass. The model sees only those that would be shown."""
+        passed = ordered.clear().with_columns(text=pl.lit(""))
+        for first, stop in ROUNDS:
+            in_round = _still_wanted(ordered.filter(pl.col("position").is_between(first, stop - 1)), passed)
+            waiting = self._screened(in_round).join(passed, on=[*CLAIM, "text"], how="anti", maintain_order="left")
+            waiting = waiting.filter(_turn < pl.col("missing") + SPARE_CHECKS)
+            while not waiting.is_empty():
+                asked, waiting = waiting.filter(_turn < pl.col("missing")), waiting.filter(_turn >= pl.col("missing"))
+                aspects = asked["subject"].to_list() if about == "aspect" else [None] * asked.height
+                approved = self._checker.approve(asked["text"].to_list(), aspects, asked["is_praise"].to_list())
+                passed = pl.concat([passed, asked.filter(approved).select(passed.columns)])
+                waiting = _still_wanted(waiting, passed)
+        return passed.sort(*CLAIM, "position")
+
+    def _screened(self, candidates: pl.DataFrame) -> pl.DataFrame:
+        """With each one's sentence as `text`, and only those that the rules on wording let through."""
+        texts = _with_text(self._runner, candidates.select("review").unique())
+        sentences = (
+            candidates.join(texts, on="review", maintain_order="left")
+            .with_columns(pl.col("text").str.slice(pl.col("start"), pl.col("end") - pl.col("start")))
+            .filter(is_well_worded(pl.col("text")))
+        )
+        facts = self._places[sentences["place"]].iter_rows()
+        words = [
+            telling_words(text, Setting(name, [subject, city or "", *(categories or ())]), self._lexicon)
+            for (text, subject), (name, city, categories) in zip(
+                sentences["text", "subject"].rows(), facts, strict=True
+            )
+        ]
+        sentences = sentences.with_columns(words=pl.Series(words, dtype=pl.List(pl.String))).drop_nulls("words")
+        doubted = sentences.filter(~pl.col("established"), pl.col("words").list.len() > 0)
+        samples = sample_texts(self._runner, self._tables.reviews, doubted["place"].to_list())
+        for others in samples:
+            unsupported = not_borne_out(doubted.join(others, on="place", how="semi"), others)
+            sentences = sentences.join(unsupported, on=[*CLAIM, "row"], how="anti", maintain_order="left")
+        return sentences.unique([*CLAIM, "text"], keep="first", maintain_order=True)
+
+
+_turn = pl.int_range(pl.len()).over(CLAIM)
+
+
+def _still_wanted(candidates: pl.DataFrame, passed: pl.DataFrame) -> pl.DataFrame:
+    """The candidates of the claims that lack quotes, with how many are `missing`."""
+    found = candidates.join(passed.group_by(CLAIM).len("found"), on=CLAIM, how="left", maintain_order="left")
+    missing = pl.col("wanted").cast(pl.Int64) - pl.col("found").fill_null(0)
+    return found.with_columns(missing=missing).filter(pl.col("missing") > 0).drop("found")
+
+
+@contextmanager
+def checking_quoter(
+    runner: Runner, settings: Settings, build: str, places: pl.DataFrame, tables: MentionTables, config: QuotesConfig
+) -> Iterator[CheckingQuoter]:
+    """At the end, the model's findings are saved for the next build."""
+    checker = QuoteChecker(config, settings.cache, settings.home / FINDINGS_FILE)
+    yield CheckingQuoter(runner, build, places, tables, checker, config)
+    checker.save()

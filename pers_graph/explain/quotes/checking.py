@@ -1,0 +1,82 @@
+"""A transformer's last check of each sentence that would be shown. Its findings are kept, so that none is made twice.
+
+It is the text model's teacher, but on a smaller encoder, and also taught the harmful sentences in harms.txt.
+"""
+
+import hashlib
+from collections.abc import Sequence
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import msgspec
+
+from pers_graph.explain.config import QuotesConfig
+
+if TYPE_CHECKING:
+    from pers_graph.text.training.teacher import Teacher
+
+HARMS = Path(__file__).with_name("harms.txt")
+HARM = "harm"  # their label
+KEY_BYTES = 12
+
+
+class Finding(NamedTuple):
+    harm: float  # from 0 to 1
+    stance: float  # toward the subject, from -1 to 1; near 0 if the sentence is not about it or has two sides
+
+
+class QuoteChecker:
+    def __init__(self, config: QuotesConfig, cache: Path, findings_file: Path) -> None:
+        """The file holds digests and numbers, and no text."""
+        self._config, self._cache, self._file = config, cache, findings_file
+        self._recipe = hashlib.blake2b(HARMS.read_bytes() + version("pers-graph").encode()).digest()
+        self._used: dict[bytes, Finding] = {}
+        try:
+            self._known = msgspec.msgpack.decode(findings_file.read_bytes(), type=dict[bytes, Finding])
+        except (OSError, msgspec.DecodeError):  # They only save time.
+            self._known = {}
+
+    def approve(self, sentences: Sequence[str], aspects: Sequence[str | None], is_praise: Sequence[bool]) -> list[bool]:
+        """Whether each sentence is harmless and takes its claim's side. With no aspect, it is judged as a whole."""
+        asked = list(zip(sentences, aspects, strict=True))
+        keys = [self._key(*each) for each in asked]
+        if new := {key: each for key, each in zip(keys, asked, strict=True) if key not in self._known}:
+            self._known.update(zip(new, self._examine(list(new.values())), strict=True))
+        self._used.update((key, self._known[key]) for key in keys)
+        config = self._config
+        return [
+            harm < config.max_harm and (stance if praise else -stance) >= config.min_support
+            for (harm, stance), praise in zip(map(self._known.__getitem__, keys), is_praise, strict=True)
+        ]
+
+    def save(self) -> None:
+        """Only the findings that this build asked for, so that those on deleted reviews go."""
+        partial = self._file.with_suffix(".part")
+        partial.write_bytes(msgspec.msgpack.encode(self._used))
+        partial.replace(self._file)
+
+    def _key(self, sentence: str, aspect: str | None) -> bytes:
+        return hashlib.blake2b(f"{aspect}\n{sentence}".encode(), digest_size=KEY_BYTES, key=self._recipe).digest()
+
+    @cached_property
+    def _teacher(self) -> "Teacher":
+        from pers_graph.text.training.encoder import MINILM
+        from pers_graph.text.training.teacher import Teacher
+
+        return Teacher(MINILM.name, self._cache, HARMS)
+
+    def _examine(self, asked: list[tuple[str, str | None]]) -> list[Finding]:
+        columns = {name: column for column, name in enumerate(self._teacher.names)}
+        verdicts = self._teacher.read([sentence for sentence, _ in asked])
+        findings = []
+        for (_, aspect), mentioned, polarity in zip(
+            asked, verdicts.mentioned.tolist(), verdicts.polarity.tolist(), strict=True
+        ):
+            stance = whole = polarity[-1]
+            if aspect in columns:  # The model does not know a user's own aspects.
+                own = polarity[columns[aspect]]
+                stance = mentioned[columns[aspect]] * own if own * whole > 0 else 0.0
+            findings.append(Finding(mentioned[columns[HARM]], stance))
+        return findings

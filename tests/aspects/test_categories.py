@@ -1,0 +1,39 @@
+import polars as pl
+
+from pers_graph.aspects.categories import Categories
+from tests.aspects.talk import catalog, street
+
+SIDELINES = ("Caterers", "Event Planning & Services")
+TOWN = [
+    *street(30, "Italian", "Restaurants"),
+    *street(30, "Steakhouses", "Restaurants"),
+    *street(30, "Seafood", "Restaurants"),
+    *street(4, "Seafood", "Restaurants", *SIDELINES),
+    *street(4, "Steakhouses", "Restaurants", *SIDELINES),
+    *street(6, "Hotels", "Hotels & Travel", "Event Planning & Services"),
+    *street(30, "Travel Agents", "Hotels & Travel"),
+]
+
+
+def fit(*places, texts=()):
+    """These places come first, and each text is a review of the first."""
+    reviews = pl.DataFrame({"place": [0] * len(texts), "text": texts}, {"place": pl.Int32, "text": pl.String})
+    return Categories.fit(catalog([*places, *TOWN]), lambda _: [reviews])
+
+
+def test_a_trattoria_that_also_caters_is_italian():
+    assert fit(*street(1, "Restaurants", *SIDELINES, "Italian")).widening(0) == ["Italian", "Restaurants"]
+
+
+def test_its_reviews_or_its_name_decide_between_two_cuisines():
+    both = ("Restaurants", "Seafood", "Steakhouses")
+    assert fit(*street(1, *both), texts=["A fine steak.", "Huge steaks!", "Seafood too."]).main[0] == "Steakhouses"
+    assert fit(*street(1, *both), texts=["Fresh seafood.", "Seafood galore.", "One steak."]).main[0] == "Seafood"
+    assert fit(*street(1, *both, name="Harbour Seafood")).main[0] == "Seafood"
+    assert fit(*street(1, *both, name="Harbour Steak")).main[0] == "Steakhouses"
+
+
+def test_the_wider_category_is_a_real_one():
+    categories = fit(*street(1, "Ramen", "Seafood", "Restaurants", name="Ramen Bay"), *street(1))
+    assert categories.widening(0) == ["Ramen", "Restaurants"] and categories.widening(1) == []
+    assert categories.parents["Hotels"] == "Hotels & Travel" and categories.broad == {"Restaurants"}
