@@ -1,5 +1,6 @@
 """The packaged example sentences, which are model-labelled."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import nan
@@ -24,10 +25,13 @@ class Example:
         return [*(self.aspects.get(name, nan) for name in names), self.polarity]
 
 
-def packaged_examples() -> list[Example]:
+def packaged_examples(path: Path | None = None) -> list[Example]:
     examples, labels = [], {}
-    for line in Path(__file__).with_name("examples.txt").read_text(encoding="utf-8").splitlines():
-        if line.startswith("["):
+    for line in (path or Path(__file__).with_name("examples.txt")).read_text(encoding="utf-8").splitlines():
+        if line.startswith("[") and not line.endswith("]"):
+            marks = {mark[:-1]: _SIGNS[mark[-1]] for mark in re.findall(r"\[(.*?)\]", line)}
+            examples.append(Example(re.sub(r"\[.*?\] ", "", line), marks, nan))
+        elif line.startswith("["):
             labels = {label[:-1]: _SIGNS[label[-1]] for label in line.strip("[]").split()}
         elif line and not line.startswith("#"):
             signs = set(labels.values())

@@ -44,8 +44,8 @@ class Verdicts:
 
 
 class Teacher:
-    def __init__(self, name: str, cache: Path) -> None:
-        examples, model = packaged_examples(), named_model(name)
+    def __init__(self, name: str, cache: Path, extra: Path | None = None) -> None:
+        examples, model = packaged_examples() + (packaged_examples(extra) if extra else []), named_model(name)
         self.names = sorted({name for example in examples for name in example.aspects})
         self._encoder = Encoder(model, cache)
         recipe = hashlib.sha256(repr((_RECIPE, model, examples)).encode()).hexdigest()[:16]
