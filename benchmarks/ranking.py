@@ -64,7 +64,7 @@ def worth(corpus: Corpus, seeds: int) -> None:
     split, config = time_split(corpus, seed=0), RankingConfig()
     train = replace(split.train, friendships=corpus.friendships)
     people = histories(train, split.users)
-    regular = np.array([len(set(history.places)) >= REGULAR_REVIEWS for history in people])
+    regular = np.array([len(history.been_to) >= REGULAR_REVIEWS for history in people])
     data = training_data(train, config, seed=0, progress=Progress())
     state = fit_ranker(train, replace(data, config=config.overridden({"scorer": "popularity"}))).state
     examples = gather_examples(data, np.random.default_rng(0))

@@ -20,7 +20,7 @@ class Outcomes:
 
     def __init__(self) -> None:
         self.users: list[int] = []
-        self.visited: list[int] = []  # how many places each had reviewed before
+        self.visited: list[int] = []  # how many places each had been to before
         self._liked: list[Ints] = []
         self._reviewed: list[Ints] = []
         self._disliked: list[Ints] = []
@@ -29,11 +29,11 @@ class Outcomes:
 
     def add(self, trial: Trial) -> None:
         self.users += trial.split.users.tolist()
-        self.visited += [len(np.unique(history.places)) for history in trial.split.histories]
+        self.visited += [len(history.been_to) for history in trial.split.histories]
         self._liked += trial.split.liked
         self._reviewed += trial.split.visited
         self._disliked += trial.split.disliked
-        self._offered.update(trial.split.train.visits["place"].unique())
+        self._offered.update(trial.split.train.all_visits()["place"].unique())
         for method, lists in trial.lists.items():
             self._lists.setdefault(method, []).extend(ranking.places for ranking in lists)
 

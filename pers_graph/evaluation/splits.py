@@ -9,14 +9,15 @@ import polars as pl
 
 from pers_graph.errors import BadInput
 from pers_graph.evaluation.report import Protocol
-from pers_graph.liking import is_disliked, is_positive, to_ratings
-from pers_graph.ranking.arrays import Flags, Ints
+from pers_graph.liking import is_disliked
+from pers_graph.ranking.arrays import Flags, Floats, Ints
 from pers_graph.ranking.calendar import usable_horizon
 from pers_graph.ranking.catalog import RegionsConfig
 from pers_graph.ranking.cataloguing import make_catalog
 from pers_graph.ranking.corpus import Corpus
 from pers_graph.ranking.histories import histories
 from pers_graph.ranking.history import History
+from pers_graph.ranking.interactions import Interactions
 
 HELD_OUT_DAYS = 183
 FOLDS = 5
@@ -48,22 +49,26 @@ def splits(corpus: Corpus, protocol: Protocol, seed: int) -> Iterator[Split]:
 
 def time_split(corpus: Corpus, seed: int) -> Split:
     """Hold out the last half year, or less of a short history."""
-    ends = make_catalog(corpus, RegionsConfig()).last_days[corpus.visits["place"].to_numpy()]
-    ages = ends - corpus.visits["day"].cast(pl.Float64).to_numpy()
-    if not (horizon := usable_horizon(ages, HELD_OUT_DAYS)):
+    ends = make_catalog(corpus, RegionsConfig()).last_days
+
+    def ages(table: pl.DataFrame) -> Floats:
+        days = table["day"].cast(pl.Float64).to_numpy()
+        return np.asarray(ends[table["place"].to_numpy()] - days)
+
+    if not (horizon := usable_horizon(ages(corpus.all_visits()), HELD_OUT_DAYS)):
         raise BadInput("Too few reviews have dates, or they span too few days, to split by time. Use --protocol paper.")
     # Check-in totals and friendships have no dates, so they describe the held-out time as well.
     before = replace(
         corpus, places=corpus.places.with_columns(checkins=pl.lit(None, pl.Int64)), friendships=corpus.friendships[:0]
     )
-    later = ages < horizon
-    last = dt.date(1970, 1, 1) + dt.timedelta(days=ends.max())
+    later, later_events = ages(corpus.visits) < horizon, ages(corpus.events) < horizon
+    last = dt.date(1970, 1, 1) + dt.timedelta(days=ends[corpus.visits["place"].to_numpy()].max())
     description = f"Trained on earlier reviews, and tested on those of the {horizon:.0f} days up to {last}."
-    return _split(before, ~later, later, description, seed)
+    return _split(before, ~later, later, later_events, description, seed)
 
 
 def paper_folds(corpus: Corpus, seed: int) -> Iterator[Split]:
-    """Each fold holds out one fifth, in order of date, of each user's reviews."""
+    """Each fold holds out one fifth, in order of date, of each user's reviews. Events are not used."""
     enough = (pl.len().over("user") >= REGULAR_REVIEWS) & (pl.len().over("place") >= REGULAR_REVIEWS)
     order = pl.struct(pl.col("day").fill_null(0), "place").rank("ordinal").over("user", "kept") - 1
     folds = (
@@ -73,22 +78,28 @@ def paper_folds(corpus: Corpus, seed: int) -> Iterator[Split]:
         .to_numpy()
     )
     # What is held out is not the future, so dates would only mislead a ranker that predicts it.
-    undated = replace(corpus, visits=corpus.visits.with_columns(day=pl.lit(None, pl.Int64)))
+    undated = replace(
+        corpus, visits=corpus.visits.with_columns(day=pl.lit(None, pl.Int64)), events=corpus.events.clear()
+    )
     description = f"{FOLDS} folds over the users and places that have {REGULAR_REVIEWS} or more reviews."
     for fold in range(FOLDS):
-        yield _split(undated, (folds >= 0) & (folds != fold), folds == fold, description, seed)
+        yield _split(undated, (folds >= 0) & (folds != fold), folds == fold, np.zeros(0, bool), description, seed)
 
 
-def _split(corpus: Corpus, seen: Flags, later: Flags, description: str, seed: int) -> Split:
-    visits = corpus.visits.filter(seen)
-    # Whether a place is closed today says nothing of then. One with no review yet cannot be asked for.
+def _split(corpus: Corpus, seen: Flags, later: Flags, later_events: Flags, description: str, seed: int) -> Split:
+    train = replace(
+        corpus.only(seen), events=corpus.events.filter(~later_events), faulted=np.zeros_like(corpus.faulted)
+    )
+    visits = train.all_visits()
+    # Whether a place is closed today says nothing of then. One with no visit yet cannot be asked for.
     known = np.bincount(visits["place"].to_numpy(), minlength=len(corpus.places)) > 0
-    places = corpus.places.with_columns(open=pl.Series(known))
-    train = replace(corpus.only(seen), places=places, faulted=np.zeros_like(corpus.faulted))
-    ratings = to_ratings(corpus.visits["stars"].cast(pl.Float64).to_numpy(), corpus.polarity)
+    train = replace(train, places=corpus.places.with_columns(open=pl.Series(known)))
+    held_out = replace(corpus.only(later), events=corpus.events.filter(later_events))
+    outcomes = Interactions.of(held_out, np.zeros(len(known))).latest()
+    verdicts = {"liked": outcomes.positive, "disliked": is_disliked(outcomes.ratings)}
     new_visits = (
-        corpus.visits.with_columns(liked=pl.Series(is_positive(ratings)), disliked=pl.Series(is_disliked(ratings)))
-        .filter(later, pl.col("user") >= 0)
+        pl.DataFrame({"user": outcomes.users, "place": outcomes.places, **verdicts})
+        .filter(pl.col("user") >= 0)
         .join(visits, on=["user", "place"], how="anti")
         .join(visits, on="place", how="semi")
         .join(visits, on="user", how="semi")

@@ -44,6 +44,7 @@ def find_sources(
     queries = [query, *(replace(query, history=query.history.without(source)) for source in nominees)]
     scores = np.array([score(each, scored) for each in queries])
     effects = _effects(scores[:, positions[: len(places)]], scores[:, positions[len(places) :]]).T
+    effects[places[:, None] == nominees] = 0  # A place that returns is not owed to itself.
     strongest = np.argsort(-effects, axis=1, kind="stable")[:, :SOURCES_AN_ITEM]
     proven = np.take_along_axis(effects, strongest, axis=1) >= config.least_fall
     found[:, : strongest.shape[1]] = np.where(proven, np.array(nominees)[strongest], -1)
@@ -61,7 +62,7 @@ def _effects(own: Floats, competitors: Floats) -> Floats:
 def _nominees(query: Query, places: Ints, count: int) -> list[int]:
     """Liked places that resemble `places`. Each is the one that adds most to what those before it cover."""
     visits = query.profile.visits
-    rows = (is_liked(visits.ratings) & (visits.places != places[0])).nonzero()[0][:LIKES_CONSIDERED]
+    rows = is_liked(visits.ratings).nonzero()[0][:LIKES_CONSIDERED]
     sources = visits.places[rows]
     if len(sources) <= count:
         return list(sources.tolist())

@@ -26,7 +26,8 @@ def last_day(days: Floats) -> int:
 def last_days(corpus: Corpus, regions: Ints) -> Floats:
     """For each place, the last day of its region, so that an old dump stays alive beside a new one."""
     places = corpus.places.select("source", region=pl.Series(regions)).with_row_index("place")
-    dated = places[corpus.visits["place"]].with_columns(day=corpus.visits["day"].cast(pl.Float64)).drop_nulls("day")
+    visits = corpus.all_visits()
+    dated = places[visits["place"]].with_columns(day=visits["day"].cast(pl.Float64)).drop_nulls("day")
     ends = np.full(len(places), float(last_day(dated["day"].to_numpy())))
     for keys, fewest_reviews in ((["source"], 1), (["source", "region"], OWN_CALENDAR_REVIEWS)):
         members = places.partition_by(keys, as_dict=True)

@@ -1,14 +1,16 @@
 """Everything that a ranker learns from."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
 
 from pers_graph.aspects.mentions import MentionTables, aspect_numbers
 from pers_graph.ranking.arrays import Flags, Floats, Ints
+from pers_graph.ranking.history import OUTINGS
 from pers_graph.ranking.text_embedder import TextEmbedder, TextVectors
 
+EVENT_COLUMNS = pl.Schema({"user": pl.Int32, "place": pl.Int32, "kind": pl.Int8, "day": pl.Int32})  # day is nullable
 COMPLAINTS_A_PRAISE, STANDARD_ERRORS = 2, 2  # what makes a fault grave
 
 
@@ -24,9 +26,18 @@ class Corpus:
     friendships: Ints  # [pairs, 2] of users, in either or both directions
     embedder: TextEmbedder
     text_vectors: TextVectors  # [visits, dimensions], which the embedder made
+    events: pl.DataFrame = field(default_factory=EVENT_COLUMNS.to_frame)
+
+    def outings(self) -> pl.DataFrame:
+        """User, place and day of the events that are visits or bookings."""
+        return self.events.filter(pl.col("kind").is_in(list(map(int, OUTINGS)))).select("user", "place", "day")
+
+    def all_visits(self) -> pl.DataFrame:
+        """User, place and day of each review, and then of each outing."""
+        return pl.concat([self.visits.select("user", "place", "day"), self.outings()], how="vertical_relaxed")
 
     def only(self, kept: Flags) -> "Corpus":
-        """With some of the visits."""
+        """With some of the reviews."""
         return replace(
             self, visits=self.visits.filter(kept), polarity=self.polarity[kept], text_vectors=self.text_vectors[kept]
         )

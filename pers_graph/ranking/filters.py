@@ -27,6 +27,7 @@ class Filters:
     categories: Sequence[str] = ()  # any of these
     among: Ints | None = None
     exclude: Ints = field(default_factory=no_places)
+    revisit: bool = False  # places that the person has been to may return, unless their review is no like
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,18 +76,22 @@ def find_scope(catalog: Catalog, filters: Filters, passing: Flags, region: int, 
 
 
 def current_region(catalog: Catalog, history: History, near: Floats | None) -> int:
-    """The region of the point if there is one, or else of the latest reviews."""
+    """The region of the point if there is one, or else of the latest visits."""
     point = locate(history.position) if near is None else near
     if point is not None:
         squared = np.fmin(catalog.squared_km(point), np.inf)
         if np.isfinite(squared[nearest := squared.argmin()]):
             return int(catalog.regions[nearest])
-    regions = catalog.regions[history.places]
+    places, days = history.places, history.days
+    if len(history.events.places):  # Browsing tells where someone is only if they have been nowhere.
+        events = history.outings if len(history.been_to) else history.events
+        places, days = np.concatenate([places, events.places]), np.concatenate([days, events.days])
+    regions = catalog.regions[places]
     if not len(regions):
         return ANYWHERE
     if (regions == regions[0]).all():
         return int(regions[0])
-    days = np.nan_to_num(history.days, nan=LONG_AGO)
+    days = np.nan_to_num(days, nan=LONG_AGO)
     presence = np.bincount(regions, np.exp2((days - days.max()) / STAY_DAYS))
     return int(presence.round(9).argmax())  # Rounded, so that the order of the sum cannot break a tie.
 

@@ -19,6 +19,7 @@ class GroupQuery:
     ) -> None:
         """`passing` is what `passing_places` gives for the filters."""
         self.rules, self.histories, self._scorer = rules, histories, scorer
+        self._revisit = filters.revisit
         snapshot, near = rules.snapshot, locate(filters.near)
         region = _shared_region(snapshot.catalog, histories, near)
         self.queries = [Query(history, region, snapshot) for history in histories]
@@ -36,7 +37,7 @@ class GroupQuery:
     def admitted(self) -> tuple[Flags, Flags]:
         """The places that may be shown, and those held back only for being faulted."""
         passing = self.scope.passing & ~self.rules.disliked_chains(self.histories)
-        passing[self.rules.reviewed_by(self.histories)] = False
+        passing[self.rules.known_to(self.histories, self._revisit)] = False
         faulted = self.rules.faulted_for(self.histories)
         return passing & ~faulted, passing & faulted
 

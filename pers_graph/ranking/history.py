@@ -7,13 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pers_graph.events import EventKind, StoredEvent
 from pers_graph.geo import Point
 from pers_graph.liking import to_ratings
-from pers_graph.ranking.arrays import Floats, Ints, no_places
+from pers_graph.ranking.arrays import Flags, Floats, Ints, no_places
 from pers_graph.ranking.text_embedder import TextEmbedder, TextVectors
 
 LATEST_TEXTS = 8  # reviews whose words are read, in order of date (newest first), place and stars
 MOST_FRIEND_LIKES = 1000  # taken in order of friend and then of place, which bounds the work for a popular person
+
+BROWSING = (EventKind.view, EventKind.click, EventKind.save)
+OUTINGS = (EventKind.visit, EventKind.booking)  # Each counts as a review that gives no verdict.
+IS_OUTING = np.array([kind in OUTINGS for kind in EventKind])
 
 # A review as it is stored: place id, stars, day, the aspects that it mentions, and its polarity on each.
 StoredReview = tuple[str, float | None, int | None, Sequence[str] | None, Sequence[float] | None]
@@ -27,12 +32,24 @@ class Wording(NamedTuple):
     vectors: TextVectors
 
 
+class Events(NamedTuple):
+    """A person's latest event of each kind at each place."""
+
+    places: Ints
+    kinds: Ints  # EventKind
+    days: Floats  # NaN: none
+
+    def take(self, rows: Ints | Flags) -> "Events":
+        return Events(self.places[rows], self.kinds[rows], self.days[rows])
+
+
+NO_EVENTS = Events(no_places(), no_places(), np.empty(0))
 NO_WORDING = Wording(no_places(), np.empty((0, 0), np.int8))
 
 
 @dataclass(frozen=True)
 class History:
-    """One person's reviews, in any order. Tips are not among them. `History()` is someone of whom nothing is known."""
+    """One person's reviews and events, in any order, and no tips. `History()` is someone of whom nothing is known."""
 
     places: Ints = field(default_factory=no_places)  # [reviews]
     stars: Floats = field(default_factory=lambda: np.empty(0))  # [reviews]; NaN: none
@@ -40,6 +57,7 @@ class History:
     polarity: Floats = field(default_factory=lambda: np.empty((0, 0)))  # [reviews, aspects] as in Corpus, or empty
     friend_places: Ints = field(default_factory=no_places)  # each place once for each friend who liked it
     wording: Wording = NO_WORDING
+    events: Events = NO_EVENTS
     cares: Sequence[str] = ()  # aspects that the person says they care about
     position: Point | None = None  # where the person says they are
 
@@ -52,10 +70,12 @@ class History:
         place_numbers: Mapping[str, int],
         aspects: Sequence[str],
         embedder: TextEmbedder,
+        events: Sequence[StoredEvent] = (),
     ) -> "History":
         """`texts` holds the latest reviews' place ids and texts. What the build does not know is left out."""
         written = [(place_numbers[place], text) for place, text in texts if text and place in place_numbers]
         known = [review for review in reviews if review[0] in place_numbers]
+        done = [event for event in events if event[0] in place_numbers]
         columns = {aspect: column for column, aspect in enumerate(aspects)}
         polarity = np.full((len(known), len(aspects)), np.nan, np.float32)
         for row, (_, _, _, mentioned, polarities) in enumerate(known):
@@ -71,14 +91,30 @@ class History:
             wording=Wording(
                 np.array([place for place, _ in written], np.int64), embedder.embed([text for _, text in written])
             ),
+            events=Events(
+                places=np.array([place_numbers[place] for place, _, _ in done], np.int64),
+                kinds=np.array([EventKind[kind] for _, kind, _ in done], np.int64),
+                days=np.array([day for _, _, day in done], np.float64),
+            ),
         )
 
     def without(self, place: int) -> "History":
-        """As if the person had never reviewed the place."""
+        """As if the person had had nothing to do with the place."""
         kept = self.places != place
         columns = {name: column[kept] for name in _COLUMNS if len(column := getattr(self, name))}
         texts = self.wording.places != place
-        return replace(self, wording=Wording(self.wording.places[texts], self.wording.vectors[texts]), **columns)
+        wording = Wording(self.wording.places[texts], self.wording.vectors[texts])
+        return replace(self, wording=wording, events=self.events.take(self.events.places != place), **columns)
+
+    @cached_property
+    def outings(self) -> Events:
+        return self.events.take(IS_OUTING[self.events.kinds])
+
+    @cached_property
+    def been_to(self) -> Ints:
+        """The places that the person reviewed, visited or booked, each once."""
+        reviewed = self.places[self.latest]
+        return np.union1d(reviewed, self.outings.places) if len(self.events.places) else reviewed
 
     @cached_property
     def ratings(self) -> Floats:

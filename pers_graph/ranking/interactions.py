@@ -9,33 +9,45 @@ import polars as pl
 from pers_graph.liking import is_positive, to_ratings
 from pers_graph.ranking.arrays import Flags, Floats, Ints
 from pers_graph.ranking.corpus import Corpus
+from pers_graph.ranking.history import OUTINGS
+
+REVIEW = -1  # the kind of a row that is no event
 
 
 @dataclass(frozen=True)
 class Interactions:
-    """Each array is [reviews], by user and then oldest first."""
+    """Reviews and events. Each array has a row for each, by user and then oldest first."""
 
-    rows: Ints  # in the corpus
+    rows: Ints  # of a review, in the corpus
+    kinds: Ints  # an EventKind, or REVIEW
     users: Ints  # -1: no author
     places: Ints
     stars: Floats  # NaN: none
     ratings: Floats  # stars, or what the text amounts to; NaN: no verdict
     days: Floats  # NaN if undated
     ages: Floats  # days before the present; NaN if undated
-    polarity: Floats  # [reviews, aspects]
+    polarity: Floats  # [rows, aspects]
 
     @classmethod
     def of(cls, corpus: Corpus, last_days: Floats) -> "Interactions":
         """`last_days` holds the present day for each place."""
-        users, places = (corpus.visits[name].to_numpy().astype(np.int64) for name in ("user", "place"))
-        stars, days = (corpus.visits[name].cast(pl.Float64).to_numpy() for name in ("stars", "day"))
-        ages = np.maximum(last_days[places] - days, 0)
-        ratings = to_ratings(stars, corpus.polarity)
+        reviews = corpus.visits.with_columns(kind=pl.lit(REVIEW, pl.Int8))
+        table = pl.concat([reviews, corpus.events], how="diagonal_relaxed")
+        users, places = (table[name].to_numpy().astype(np.int64) for name in ("user", "place"))
+        stars, days = (table[name].cast(pl.Float64).to_numpy() for name in ("stars", "day"))
+        unsaid = np.full((len(corpus.events), len(corpus.aspects)), np.nan, np.float32)
+        polarity = np.concatenate([corpus.polarity, unsaid])
+        ages, ratings = np.maximum(last_days[places] - days, 0), to_ratings(stars, polarity)
+        kinds = table["kind"].to_numpy()
         # The last key sorts first. Of two reviews of a place on one day, the harsher counts as the later.
-        keys = [np.nan_to_num(key, nan=-np.inf) for key in (-ratings, places, days, -ages, users)]
-        return cls(np.arange(len(users)), users, places, stars, ratings, days, ages, corpus.polarity).take(
-            np.lexsort(keys)
-        )
+        keys = [np.nan_to_num(key, nan=-np.inf) for key in (kinds, -ratings, places, days, -ages, users)]
+        unsorted = cls(np.arange(len(table)), kinds, users, places, stars, ratings, days, ages, polarity)
+        return unsorted.take(np.lexsort(keys))
+
+    @cached_property
+    def is_review(self) -> Flags:
+        reviews: Flags = self.kinds == REVIEW
+        return reviews
 
     @cached_property
     def positive(self) -> Flags:
@@ -43,11 +55,19 @@ class Interactions:
         return is_positive(self.ratings)
 
     def latest(self) -> "Interactions":
-        """Each person's latest review of each place, so that nobody counts twice. Anonymous reviews all count."""
-        pairs = self.users * (self.places.max(initial=0) + 1) + self.places
+        """One visit for each person and place, so that nobody counts twice. Anonymous reviews all count.
+
+        It is their latest review, or else their latest outing.
+        """
+        outings, reviews = np.flatnonzero(np.isin(self.kinds, OUTINGS)), np.flatnonzero(self.is_review)
         kept = self.users < 0
-        kept[len(self) - 1 - np.unique(pairs[::-1], return_index=True)[1]] = True
+        kept[self.last_of_each_pair(np.concatenate([outings, reviews]))] = True
         return self if kept.all() else self.take(kept)
+
+    def last_of_each_pair(self, rows: Ints) -> Ints:
+        """Of the given rows, the last one for each person and place."""
+        pairs = self.users[rows] * (self.places.max(initial=0) + 1) + self.places[rows]
+        return rows[::-1][np.unique(pairs[::-1], return_index=True)[1]]
 
     def take(self, rows: Ints | Flags) -> "Interactions":
         return Interactions(**{name: getattr(self, name)[rows] for name in self.__dataclass_fields__})

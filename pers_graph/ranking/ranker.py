@@ -26,7 +26,16 @@ from pers_graph.ranking.scorer import Scorer, find_scorer
 from pers_graph.ranking.similarity import similar_scores
 from pers_graph.ranking.text_embedder import TextEmbedder
 
-LeftOut = Literal["closed", "already reviewed", "filtered", "other region", "disliked chain", "faulted", "other branch"]
+LeftOut = Literal[
+    "closed",
+    "already reviewed",
+    "already visited",
+    "filtered",
+    "other region",
+    "disliked chain",
+    "faulted",
+    "other branch",
+]
 
 
 @dataclass(frozen=True)
@@ -136,14 +145,16 @@ class Ranker:
                     parts["disliked" if self.state.disliked[place] else "outside the shortlist"] = lowered
                 return ScoreBreakdown(score, rank + int(found[0]), parts, because)
             rank += len(places)
-        left_out, faulted_on = self._left_out(group, history, place)
+        left_out, faulted_on = self._left_out(group, history, filters, place)
         return ScoreBreakdown(sum(parts.values()), None, parts, because, left_out, faulted_on)
 
-    def _left_out(self, group: GroupQuery, history: History, place: int) -> tuple[LeftOut, str | None]:
+    def _left_out(
+        self, group: GroupQuery, history: History, filters: Filters, place: int
+    ) -> tuple[LeftOut, str | None]:
         if not self.catalog.open[place]:
             return "closed", None
-        if place in history.places:
-            return "already reviewed", None
+        if place in self._rules.known_to([history], filters.revisit):
+            return "already reviewed" if place in history.places else "already visited", None
         if not group.scope.passing[place]:
             return "filtered", None
         if group.scope.region not in (ANYWHERE, self.catalog.regions[place]):

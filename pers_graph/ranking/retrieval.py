@@ -14,6 +14,7 @@ from pers_graph.ranking.scorer import Query, Scorer
 if TYPE_CHECKING:
     from pers_graph.ranking.group_query import GroupQuery
 
+LATEST_OWN_PLACES = 30
 POOL_SHARE_AT_A_POINT = 0.25  # such a pool is made anew for each list, and distance has already narrowed it
 
 
@@ -47,12 +48,16 @@ class Retriever:
         if len(usable) > config.shortlist:
             rough_scores = group.combined([pool.pre_ranker(query) for query in group.queries], pool.places)
             shortlist = shortlist[top(rough_scores[usable], config.shortlist)]
-        if len(pool.places) == config.pool and len(group.queries) == 1:
-            latest = group.queries[0].profile.visits.places[: config.linked]
-            linked = self._snapshot.neighbours.places[latest, : config.linked].ravel()
-            linked = linked[allowed[linked] & (self._snapshot.catalog.regions[linked] == group.scope.region)]
-            shortlist = np.array(list({*shortlist.tolist(), *linked.tolist()}), np.int64)
-        return shortlist
+        if len(group.queries) > 1:
+            return shortlist
+        # The person's own latest places may be allowed too: those that they only browsed, or may revisit.
+        latest = group.queries[0].profile.visits.places
+        extra = latest[:LATEST_OWN_PLACES]
+        if len(pool.places) == config.pool:
+            linked = self._snapshot.neighbours.places[latest[: config.linked], : config.linked]
+            extra = np.concatenate([extra, linked.ravel()])
+        extra = extra[allowed[extra] & (self._snapshot.catalog.regions[extra] == group.scope.region)]
+        return np.array(list({*shortlist.tolist(), *extra.tolist()}), np.int64) if len(extra) else shortlist
 
     def _pool(self, group: "GroupQuery") -> Pool:
         catalog, scope = self._snapshot.catalog, group.scope

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from pers_graph.config import Section
 from pers_graph.errors import BadInput
-from pers_graph.liking import is_disliked, is_liked
+from pers_graph.liking import is_disliked, is_liked, is_positive
 from pers_graph.ranking.arrays import Flags, Floats, Ints
 from pers_graph.ranking.features.pairs import UNKNOWN_KM
 from pers_graph.ranking.features.snapshot import Snapshot
@@ -36,7 +36,7 @@ class RulesConfig(Section):
     distance_scale_km: float = Field(default=1.5, gt=0)
     """Places nearer than this to such a point lose little."""
     veto_share: float = Field(default=0.2, gt=0, le=1)
-    """The share of a group that rules a place out, by having reviewed it or by caring about its fault."""
+    """The share of a group that rules a place out, by having been there or by caring about its fault."""
 
 
 @dataclass(frozen=True)
@@ -61,11 +61,14 @@ class Rules:
         often = (history.mentions >= FEWEST_MENTIONS_OF_A_CONCERN).nonzero()[0]
         return [int(often[emphasis[often].argmax()])] if len(often) else []
 
-    def reviewed_by(self, histories: Sequence[History]) -> Ints:
-        """The places that enough of the group have reviewed."""
-        if len(histories) == 1:
-            return histories[0].places
-        places, members = np.unique(np.concatenate([np.unique(each.places) for each in histories]), return_counts=True)
+    def known_to(self, histories: Sequence[History], revisit: bool) -> Ints:
+        """The places that enough of the group have been to. With `revisit`, only those that they did not like."""
+        known = [history.been_to for history in histories]
+        if revisit:
+            known = [each.places[each.latest[~is_positive(each.ratings[each.latest])]] for each in histories]
+        if len(known) == 1:
+            return known[0]
+        places, members = np.unique(np.concatenate(known), return_counts=True)
         return places[members >= self._quorum(histories)]
 
     def disliked_chains(self, histories: Sequence[History]) -> Flags:

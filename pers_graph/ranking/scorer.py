@@ -30,8 +30,8 @@ FILES = "scorer"  # how the names of a scorer's files start
 
 @dataclass(frozen=True)
 class TrainingData:
-    interactions: "Interactions"  # each person's latest review of each place
-    timeline: "Interactions"  # every review, for going back to an earlier date
+    interactions: "Interactions"  # one visit for each person and place: their latest review, or else outing
+    timeline: "Interactions"  # every review and event, for going back to an earlier date
     text_vectors: TextVectors  # by `Interactions.rows`
     friendships: Ints  # [pairs, 2] of users
     snapshot: Snapshot  # the features of places, as of the last review
@@ -44,6 +44,10 @@ class TrainingData:
     @property
     def catalog(self) -> Catalog:
         return self.snapshot.catalog
+
+    @property
+    def has_events(self) -> bool:
+        return not self.timeline.is_review.all()
 
 
 @dataclass(frozen=True)

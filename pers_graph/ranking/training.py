@@ -73,7 +73,7 @@ def training_data(corpus: Corpus, config: RankingConfig, *, seed: int, progress:
         catalog = make_catalog(corpus, config.regions)
         timeline = Interactions.of(corpus, catalog.last_days)
         interactions = timeline.latest()
-        snapshot = take_snapshot(catalog, interactions, corpus.text_vectors, config.features)
+        snapshot = take_snapshot(catalog, timeline, corpus.text_vectors, config.features)
     return TrainingData(
         interactions,
         timeline,
@@ -88,10 +88,11 @@ def training_data(corpus: Corpus, config: RankingConfig, *, seed: int, progress:
 
 
 def _sketch(corpus: Corpus) -> Ints:
-    """The smallest hashes of the reviews' places, days and stars: a sample that similar corpora share (MinHash)."""
-    reviews = corpus.visits.select("day", "stars", place=corpus.places["id"].hash().gather(corpus.visits["place"]))
-    repeat = pl.int_range(pl.len()).over("day", "stars", "place")
-    return np.sort(reviews.with_columns(repeat=repeat).hash_rows().bottom_k(SKETCH_SIZE).to_numpy())
+    """The smallest hashes of the reviews and events, without their users: a sample that similar corpora share."""
+    table = pl.concat([corpus.visits, corpus.events], how="diagonal_relaxed")
+    facts = table.select("day", "stars", "kind", place=corpus.places["id"].hash().gather(table["place"]))
+    repeat = pl.int_range(pl.len()).over(facts.columns)
+    return np.sort(facts.with_columns(repeat=repeat).hash_rows().bottom_k(SKETCH_SIZE).to_numpy())
 
 
 def _still_fits(last: RankerState, config: RankingConfig, seed: int, sketch: Ints) -> bool:

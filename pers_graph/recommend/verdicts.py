@@ -19,6 +19,7 @@ from pers_graph.results import Verdict
 LEFT_OUT = {
     "closed": "it was closed at the last build",
     "already reviewed": "this user has already reviewed it",
+    "already visited": "this user has already been there",
     "other region": "it is outside the region where this user now is",
     "disliked chain": "this user disliked another branch of the same chain",
     "other branch": "another branch of the same chain ranks higher",

@@ -7,11 +7,12 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from pers_graph.events import EventKind
 from pers_graph.progress import Progress
 from pers_graph.ranking.config import RankingConfig
 from pers_graph.ranking.corpus import Corpus
 from pers_graph.ranking.features.config import FeaturesConfig
-from pers_graph.ranking.history import History
+from pers_graph.ranking.history import Events, History
 from pers_graph.ranking.text_embedding import fit_embedder
 from pers_graph.ranking.training import train_ranker
 
@@ -89,6 +90,11 @@ def with_reviews(corpus, **columns):
         polarity=np.pad(corpus.polarity, [(0, len(more)), (0, 0)], constant_values=np.nan),
         text_vectors=np.pad(corpus.text_vectors, [(0, len(more)), (0, 0)]),
     )
+
+
+def with_events(history, kind, places, day=TODAY):
+    more = Events(np.array(places), np.full(len(places), EventKind[kind]), np.full(len(places), float(day)))
+    return replace(history, events=Events(*map(np.concatenate, zip(history.events, more, strict=True))))
 
 
 def train(corpus, config=None, seed=0, last=None):

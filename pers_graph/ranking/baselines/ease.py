@@ -51,6 +51,7 @@ class EaseScorer(Scorer):
         visits = query.profile.visits
         covered = self.rows[visits.places] >= 0
         rows, strengths = self.rows[visits.places[covered]], faded(visits.ages[covered], self.half_life_days)
+        strengths *= visits.strengths[covered]
         amounts = self.links.weights[rows] * strengths[:, None]
         totals = np.bincount(self.links.places[rows].ravel(), amounts.ravel(), len(self.rows))
         scores: Floats = SCALE * (totals[places] * self.boosts[places] + TIE_BREAK * self.likes[places])

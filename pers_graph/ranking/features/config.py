@@ -1,9 +1,30 @@
 """Settings of the features."""
 
+import numpy as np
 from pydantic import Field
 
 from pers_graph.config import Section
+from pers_graph.events import EventKind
 from pers_graph.ranking.arrays import Floats
+
+
+class EventWeights(Section):
+    """How much an event says of a person, beside a review. The factorization machine learns corrections to these."""
+
+    view: float = Field(default=0.15, ge=0, le=1)
+    """Looking at a place's page."""
+    click: float = Field(default=0.3, ge=0, le=1)
+    """Choosing a place from a list."""
+    save: float = Field(default=0.7, ge=0, le=1)
+    """Keeping a place for later."""
+    visit: float = Field(default=1.0, ge=0, le=1)
+    """Going there."""
+    booking: float = Field(default=1.0, ge=0, le=1)
+    """Booking it."""
+
+    def by_kind(self) -> Floats:
+        """A dismissal has no weight here, since it counts against places and not for them."""
+        return np.array([getattr(self, kind.name, 0.0) for kind in EventKind])
 
 
 class FeaturesConfig(Section):
@@ -25,6 +46,7 @@ class FeaturesConfig(Section):
     """How many places with shared visitors are kept for each place."""
     transitions: int = Field(default=48, ge=1, le=1024)
     """How many of the places that people go to next are kept for each place."""
+    event_weights: EventWeights = EventWeights()
 
     def time_decay(self, ages: Floats) -> Floats:
         """How much a visit of each age, in days, still counts."""

@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from pers_graph.liking import TOP_STARS
+from pers_graph.liking import LIKED_STARS, TOP_STARS
 from pers_graph.ranking.arrays import Flags, Floats, Ints, sums_by
 from pers_graph.ranking.catalog import Catalog
-from pers_graph.ranking.features.statistics import OLDEST_AGE, YEAR_DAYS, halved, shrunk_means
+from pers_graph.ranking.features.config import EventWeights
+from pers_graph.ranking.features.statistics import OLDEST_AGE, YEAR_DAYS, bounded_ages, halved, shrunk_means
 from pers_graph.ranking.features.table import Features
+from pers_graph.ranking.history import BROWSING
 from pers_graph.ranking.interactions import Interactions
 
 POPULARITY_HALF_LIVES = (7, 20, 60, 150, 365)
@@ -15,6 +17,7 @@ OPEN_BEFORE_FIRST_REVIEW_DAYS = 20
 PACE_HALF_LIFE = 180
 SEASON_AHEAD_DAYS = 91  # the middle of the coming half year
 ACTIVITY_HALF_LIFE = 120
+ATTENTION_HALF_LIFE = 30
 TENURED_OUTINGS, REGULAR_OUTINGS = 5, 4  # days on which a person wrote
 KEEN_REVIEWS = 5  # recent ones
 
@@ -59,11 +62,13 @@ def trend(past: Interactions, first_ages: Floats) -> Features:
 
 def quality(past: Interactions, decay: Floats, count: int) -> Features:
     recent = halved(past.ages, half_life=90)
+    no_verdict = np.isnan(past.ratings)
+    liked, top = (np.where(no_verdict, np.nan, past.ratings >= stars) for stars in (LIKED_STARS, TOP_STARS))
     return {
-        "quality: liked": shrunk_means(past.places, past.positive, decay, count, shrinkage=3),
+        "quality: liked": shrunk_means(past.places, liked, decay, count, shrinkage=3),
         "quality: stars": shrunk_means(past.places, past.ratings, decay, count, shrinkage=2),
         "quality: recent stars": shrunk_means(past.places, past.ratings, recent, count, shrinkage=3),
-        "quality: five stars": shrunk_means(past.places, past.ratings >= TOP_STARS, decay, count, shrinkage=3),
+        "quality: five stars": shrunk_means(past.places, top, decay, count, shrinkage=3),
     }
 
 
@@ -102,6 +107,13 @@ def chain(catalog: Catalog, past: Interactions, decay: Floats) -> Features:
     branches = at_other_branches(np.bincount(past.places, minlength=len(catalog)) > 0)
     likes = at_other_branches(sums_by(past.places, past.positive * decay, len(catalog)))
     return {"chain: branches": np.log1p(branches), "chain: likes elsewhere": np.log1p(likes / np.maximum(branches, 1))}
+
+
+def attention(past: Interactions, weights: EventWeights, count: int) -> Features:
+    """Views, clicks and saves. Each person counts once at a place, by their latest."""
+    rows = past.last_of_each_pair(np.flatnonzero(np.isin(past.kinds, BROWSING)))
+    votes = weights.by_kind()[past.kinds[rows]] * halved(bounded_ages(past.ages[rows]), ATTENTION_HALF_LIFE)
+    return {"events: attention": np.log1p(sums_by(past.places[rows], votes, count))}
 
 
 def common_categories(catalog: Catalog, count: int) -> Features:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pers_graph.ranking.arrays import Floats, Ints, count_in
+from pers_graph.ranking.features.events import no_event_features
 from pers_graph.ranking.features.snapshot import Snapshot
 from pers_graph.ranking.features.table import Features
 from pers_graph.ranking.features.users import UserProfile, VisitedPoints
@@ -88,6 +89,7 @@ def pair_features(snapshot: Snapshot, profile: UserProfile, among: Candidates) -
         "chain: known": same_chain.any(axis=0).astype(np.float32),
         "friends: likes": np.log1p(friends),
         "aspects: match": snapshot.aspects.standing.take(places, axis=0) @ profile.interests,
+        **(profile.events.features(snapshot, places) if profile.events else no_event_features(len(places))),
     }
 
 

@@ -56,6 +56,7 @@ def take_snapshot(
         **items.chain(catalog, past, decay),
         **{f"aspects: {aspect}": column for aspect, column in zip(catalog.aspects, aspects.standing.T, strict=True)},
         **items.common_categories(catalog, COMMON_CATEGORIES),
+        **items.attention(interactions, config.event_weights, count),
     }
     visits = visits + PRIOR_VISITS
     taste = embeddings.taste_embeddings(returning, catalog.regions, config)

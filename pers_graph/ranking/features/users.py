@@ -6,17 +6,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pers_graph.geo import squared_km
-from pers_graph.liking import LIKED_STARS, MIDDLE_STARS, is_positive
 from pers_graph.ranking.arrays import TINY, Flags, Floats, Ints, count_in, sums_by
+from pers_graph.ranking.features.events import EventTaste
 from pers_graph.ranking.features.snapshot import Snapshot
-from pers_graph.ranking.features.statistics import bounded_ages, halved
+from pers_graph.ranking.features.statistics import halved
+from pers_graph.ranking.features.visits import Visits, latest_visits
 from pers_graph.ranking.history import History
 from pers_graph.ranking.text_embedder import as_floats
 
 LATEST_LOCATED = 64  # visits that tell where someone goes
 LATEST_LINKED = 50  # visits whose neighbours and transitions are followed
-DISLIKE_WEIGHT = 0.5
-RECENT_HALF_LIFE = 45  # days before the person's latest visit
 ACTIVITY_HALF_LIFE = 60
 HOME_KM = 5.0
 JUST_OPENED_DAYS = 120
@@ -34,18 +33,6 @@ class SparseVector(NamedTuple):
 
     def at(self, indices: Ints, size: int) -> Floats:
         return sums_by(self.indices, self.amounts, size).take(indices)
-
-
-class Visits(NamedTuple):
-    """A person's latest review of each place, newest first. Each array is [visits]."""
-
-    places: Ints
-    ages: Floats
-    ratings: Floats  # NaN: no verdict
-    verdicts: Floats  # stars above the middle; a visit with none counts as a mild like
-    decay: Floats
-    recency: Floats  # 1 for the latest visit, and falling quickly
-    weights: Floats  # by age and liking
 
 
 class VisitedPoints(NamedTuple):
@@ -81,6 +68,7 @@ class UserProfile:
     points: VisitedPoints
     neighbours: SparseVector  # over places, as is the next
     transitions: SparseVector
+    events: EventTaste | None  # None for a person with no events
     friend_places: Ints  # sorted
     interests: Floats  # [aspects] shares of mentions
 
@@ -128,32 +116,16 @@ def make_profile(snapshot: Snapshot, history: History, region: int) -> UserProfi
         points=points,
         neighbours=_sum_rows(neighbours.places, neighbours.weights, linked, shares),
         transitions=_sum_rows(transitions.places, transitions.weights, linked, recent_shares),
+        events=EventTaste.of(snapshot, history.events, region) if len(history.events.places) else None,
         friend_places=friend_places,
         interests=interests.astype(np.float32),
-    )
-
-
-def latest_visits(snapshot: Snapshot, history: History) -> Visits:
-    all_ages = bounded_ages(snapshot.catalog.last_days[history.places] - snapshot.days_ago - history.days)
-    # Regions may end on different days, so the order by age is not always that by date.
-    rows = history.latest[all_ages[history.latest].argsort(kind="stable")][: snapshot.config.latest_reviews]
-    ratings, ages = history.ratings[rows], all_ages[rows]
-    decay = snapshot.config.time_decay(ages)
-    return Visits(
-        places=history.places[rows],
-        ages=ages,
-        ratings=ratings,
-        verdicts=np.where(np.isnan(ratings), LIKED_STARS, ratings) - MIDDLE_STARS,
-        decay=decay,
-        recency=halved(ages - ages[:1], RECENT_HALF_LIFE),
-        weights=decay * np.where(is_positive(ratings), 1, DISLIKE_WEIGHT),
     )
 
 
 def _activity(history: History, visits: Visits) -> dict[str, float]:
     ages = visits.ages
     return {
-        "habits: reviews": np.log1p(len(history.latest)),
+        "habits: reviews": np.log1p(len(history.been_to)),  # An outing counts as one.
         "habits: weighted visits": np.log1p(visits.weights.sum()),
         "habits: recent visits": np.log1p(halved(ages, ACTIVITY_HALF_LIFE).sum()),
         "habits: outings": np.log1p(np.count_nonzero(ages[1:] != ages[:-1])),  # A tourist has few.

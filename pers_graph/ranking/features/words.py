@@ -26,7 +26,7 @@ def place_words(
     config: FeaturesConfig,
 ) -> PlaceWords:
     """`vectors` has a row for each review of the corpus, and `taste` holds the places' own taste embeddings."""
-    means = _place_means(past, vectors, len(regions), config)
+    means = _place_means(past if past.is_review.all() else past.take(past.is_review), vectors, len(regions), config)
     lengths = np.linalg.norm(means, axis=1)
     scales = 1 / (lengths + LENGTH_SHRINKAGE * lengths.mean() + TINY)
     to_taste, region_rows = [np.zeros((means.shape[1], taste.shape[1]), np.float32)], np.zeros(regions.max() + 1, int)
@@ -54,7 +54,8 @@ def _wording_to_taste(
     """Ridge regression from a review's words, less what everyone says there, to its author's other visits."""
     weights = (config.time_decay(local.ages) * np.where(local.positive, 1, DISLIKE_WEIGHT)).astype(np.float32)
     users = visit_matrix(local, weights, len(taste)) @ taste
-    rows = np.arange(0, len(local), len(local) // MOST_TEXTS + 1)
+    rows = np.flatnonzero(local.is_review)
+    rows = rows[:: len(rows) // MOST_TEXTS + 1]
     rows = rows[vectors[local.rows[rows]].any(axis=1)]
     wording = as_floats(vectors[local.rows[rows]]) - means[local.places[rows]]
     elsewhere = users[local.users[rows]] - weights[rows, None] * taste[local.places[rows]]

@@ -58,6 +58,8 @@ class FmConfig(Section):
             "distance: from centre": -0.2,
             "friends: likes": 0.3,
             "aspects: match": 0.1,
+            "events: attention": 0.1,
+            "events: like a dismissal": -1.5,
         }
     )
     """Common sense, by feature, from which learning departs only as far as the data warrants."""

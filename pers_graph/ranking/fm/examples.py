@@ -12,7 +12,7 @@ from pers_graph.ranking.catalog import Catalog
 from pers_graph.ranking.features.pairs import Candidates, pair_features
 from pers_graph.ranking.features.snapshot import RECENT_LIKES, Snapshot
 from pers_graph.ranking.features.snapshotting import take_snapshot
-from pers_graph.ranking.features.table import FeatureTable, stack
+from pers_graph.ranking.features.table import FeatureTable, kind_of, stack
 from pers_graph.ranking.features.users import make_profile
 from pers_graph.ranking.fm.config import ExamplesConfig
 from pers_graph.ranking.histories import Histories
@@ -64,14 +64,15 @@ class _Answer(NamedTuple):
     liked: Ints  # the places there that were new to the user and pleased them
 
 
-def feature_names(snapshot: Snapshot) -> tuple[list[str], list[str]]:
-    """Of the user features and of the pair features."""
+def feature_names(snapshot: Snapshot, *, with_events: bool) -> tuple[list[str], list[str]]:
+    """Of the user features and of the pair features. Examples leave out those of events if all would be 0."""
     profile = make_profile(snapshot, History(), region=0)
-    return list(profile.features), list(pair_features(snapshot, profile, Candidates.gather(snapshot, np.array([0]))))
+    pairs = pair_features(snapshot, profile, Candidates.gather(snapshot, np.array([0])))
+    return list(profile.features), [name for name in pairs if with_events or kind_of(name) != "events"]
 
 
 def cutoffs(interactions: Interactions, config: ExamplesConfig, rng: np.random.Generator) -> Iterator[Cutoff]:
-    horizon, ages = usable_horizon(interactions.ages, config.horizon_days), interactions.ages
+    horizon, ages = usable_horizon(interactions.latest().ages, config.horizon_days), interactions.ages
     for horizons_ago in config.cutoffs:
         if horizon:
             days_ago = np.ceil(horizons_ago * horizon)
@@ -84,14 +85,15 @@ def cutoffs(interactions: Interactions, config: ExamplesConfig, rng: np.random.G
 
 def make_examples(data: TrainingData, cutoff: Cutoff, rng: np.random.Generator) -> Examples | None:
     catalog, config = data.catalog, data.config.fm.examples
-    reviewed = np.bincount(cutoff.past.places, minlength=len(catalog)) > 0
-    answers = _answers(catalog, cutoff.past, cutoff.later.take(reviewed[cutoff.later.places]).latest(), config, rng)
+    visits = cutoff.past.latest()
+    reviewed = np.bincount(visits.places, minlength=len(catalog)) > 0
+    answers = _answers(catalog, visits, cutoff.later.take(reviewed[cutoff.later.places]).latest(), config, rng)
     if not answers:
         return None
     snapshot = take_snapshot(catalog, cutoff.past, data.text_vectors, data.config.features, cutoff.days_ago)
     histories = Histories(cutoff.past, data.text_vectors, data.friendships)
     sampler = _NegativeSampler(snapshot, reviewed, rng)
-    user_names, pair_names = feature_names(snapshot)
+    user_names, pair_names = feature_names(snapshot, with_events=data.has_events)
 
     shape = (len(answers), config.places_a_list)
     users = np.zeros((len(answers), len(user_names)), np.float32)
@@ -100,7 +102,7 @@ def make_examples(data: TrainingData, cutoff: Cutoff, rng: np.random.Generator) 
     for row, answer in enumerate(answers):
         history = histories.of(answer.user)
         likes = answer.liked if len(answer.liked) <= MOST_LIKED else rng.choice(answer.liked, MOST_LIKED, replace=False)
-        barred = np.concatenate([history.places, answer.liked])
+        barred = np.concatenate([history.been_to, answer.liked])
         others, stand_for = sampler.draw(answer.region, config.places_a_list - len(likes), barred)
         places = np.concatenate([likes, others])
         profile = make_profile(snapshot, history, answer.region)

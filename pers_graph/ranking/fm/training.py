@@ -46,8 +46,9 @@ def _can_keep(last: FmWeights, prior: FmWeights) -> bool:
 def prior_weights(data: TrainingData, config: FmConfig) -> FmWeights:
     """What is used when nothing can be learned, and where learning starts."""
     snapshot = data.snapshot
-    lacking = [kind for kind, rows in (("friends", data.friendships), ("words", data.text_vectors)) if not rows.size]
-    user_names, pair_names = feature_names(snapshot)
+    present = {"friends": data.friendships.size, "words": data.text_vectors.size, "events": data.has_events}
+    lacking = [kind for kind, amount in present.items() if not amount]
+    user_names, pair_names = feature_names(snapshot, with_events=True)
     all_names = [*user_names, *snapshot.items.names, *pair_names]
     _require_known("ranking.fm.without", config.without, [kind_of(name) for name in all_names])
     _require_known("ranking.fm.prior_weights", list(config.prior_weights), all_names)
@@ -76,11 +77,16 @@ def gather_examples(data: TrainingData, rng: np.random.Generator) -> Examples | 
 
 
 def fit_weights(prior: FmWeights, examples: Examples, config: FmConfig, rng: np.random.Generator) -> FmWeights:
+    priors = dict(zip(prior.machine.pair.names, prior.machine.pair.prior_weights.tolist(), strict=True))
     # NumPy's threads and torch's would otherwise spin against each other between the small steps.
     with threadpool_limits(1, user_api="blas"):
-        fitted = _fit_machine(prior.machine, examples, config, rng)
+        pair = prior_field(examples.pairs.names, priors, config.factors)
+        fitted = _fit_machine(replace(prior.machine, pair=pair), examples, config, rng)
         pre_ranker = _fit_pre_ranker(prior.pre_ranker, fitted, examples)
-    return replace(prior, machine=fitted, pre_ranker=pre_ranker, learned=True)
+    # Features that no example has keep their prior weights: events may start to arrive after the build.
+    names = [*pair.names, *(name for name in priors if name not in pair.names)]
+    pair = replace(fitted.pair, names=names, prior_weights=prior_field(names, priors, config.factors).prior_weights)
+    return replace(prior, machine=replace(fitted, pair=pair), pre_ranker=pre_ranker, learned=True)
 
 
 def _sample(examples: Examples) -> Ints:
