@@ -17,6 +17,7 @@ import polars as pl
 INSIDE = 0.9  # A category lies inside a larger one that holds this share of its places.
 FEWEST_TO_TELL = 5  # With fewer places that may be chance, unless the larger one is known to hold others.
 BROAD = 0.3  # A category with a larger share of all places says little of any.
+SIDELINE = 0.12  # A category is a sideline if it is the only narrow one of a smaller share of its places.
 STEM_LETTERS = 5  # "Steakhouses" is named by "steak", and "Italian" by "Italy".
 IN_THE_NAME = 0.5  # A place's own name counts as much as this share of its reviews.
 UNNAMED = 0.1  # A category that a smaller share of reviews names counts as unsaid.
@@ -33,7 +34,7 @@ class Categories:
     @classmethod
     def fit(cls, places: pl.DataFrame, sample_texts: SampleTexts) -> Self:
         """A place's main category is the narrow one that its name and reviews use, and that often stands alone."""
-        listed = [sorted(set(names or ())) for names in places["categories"].to_list()]
+        listed: list[list[str]] = [sorted(set(names or ())) for names in places["categories"].to_list()]
         sizes = Counter(name for names in listed for name in names)
         shared = Counter(pair for names in listed for pair in permutations(names, 2))
         inside = {(a, b) for (a, b), both in shared.items() if both >= INSIDE * sizes[a] and sizes[b] > sizes[a]}
@@ -41,14 +42,19 @@ class Categories:
         inside = {(name, wide) for name, wide in inside if wide in wide_ones}
         narrow = [[wide for wide in names if not any((each, wide) in inside for each in names)] for names in listed]
         alone = Counter(names[0] for names in narrow if len(names) == 1)
-        undecided = {place: names for place, names in enumerate(narrow) if len(names) > 1}
+        stands_alone = {name: (alone[name] + 1) / (size + FEWEST_TO_TELL) for name, size in sizes.items()}
+        sidelines = {name for name, share in stands_alone.items() if share < SIDELINE}
+        undecided = {place: names for place, names in enumerate(narrow) if len(names) > 1 or sidelines & set(names)}
         named = _naming(undecided, places["name"], sample_texts)
 
-        def fitness(place: int, name: str) -> float:
-            stands_alone = (alone[name] + 1) / (sizes[name] + FEWEST_TO_TELL)
-            return named.get((place, name), 0) * math.sqrt(stands_alone)
+        def choose(place: int) -> str | None:
+            if place not in undecided:
+                return next(iter(narrow[place]), None)
+            best = max(narrow[place], key=lambda name: named[place, name] * math.sqrt(stands_alone[name]))
+            is_telling = best not in sidelines or named[place, best] > 2 * UNNAMED
+            return best if is_telling else max(listed[place], key=sizes.__getitem__)
 
-        main = [max(names, key=lambda name: fitness(place, name), default=None) for place, names in enumerate(narrow)]
+        main = list(map(choose, range(len(listed))))
         # "Hotels" lie inside both "Hotels & Travel" and "Event Planning & Services". The best parent is stored last.
         by_fitness = sorted(inside, key=lambda pair: (bool(_stems(pair[0]) & _stems(pair[1])), -sizes[pair[1]], pair))
         return cls(

@@ -9,7 +9,7 @@ from pers_graph.aspects.priors import CorpusPriors
 
 
 def make_claims(compared: pl.DataFrame, priors: CorpusPriors) -> pl.DataFrame:
-    """Add praised, faulted and stands_out to the rows of `Peers.compare`.
+    """Add praised, faulted, faulted_lately and stands_out to the rows of `Peers.compare`.
 
     A claim must hold by the plain counts, which people are shown, and still hold once old opinions have faded.
     """
@@ -22,15 +22,20 @@ def make_claims(compared: pl.DataFrame, priors: CorpusPriors) -> pl.DataFrame:
         return (positive >= ratio * negative) & (pl.col("faded_positive") >= ratio * pl.col("faded_negative"))
 
     admired = (positive >= config.min_admirers) & (positive >= enough) & praised_by(config.praise_ratio)
-    outvoted = (negative >= config.min_critics) & (negative > positive)
-    recent_negative = pl.col("recent_negative")
-    outvoted_lately = (recent_negative >= config.min_recent_critics) & (recent_negative > pl.col("recent_positive"))
+
+    def outvoted(for_it: pl.Expr, against_it: pl.Expr, fewest: int) -> pl.Expr:
+        return (against_it >= fewest) & (against_it >= config.fault_ratio * for_it)
+
+    outvoted_in_all = outvoted(positive, negative, config.min_critics)
+    outvoted_lately = outvoted(pl.col("recent_positive"), pl.col("recent_negative"), config.min_recent_critics)
     praised = fitting & admired & ~outvoted_lately & (percentile >= config.min_percentile).fill_null(True)
     still_faulted = (negative >= enough) & (pl.col("faded_negative") > pl.col("faded_positive"))
-    faulted = fitting & still_faulted & (outvoted | outvoted_lately)
+    faulted = fitting & still_faulted & (outvoted_in_all | outvoted_lately)
     distinctive = (pl.col("lift") >= config.standout_lift) | (percentile >= config.standout_percentile).fill_null(False)
     stands_out = praised & distinctive & praised_by(config.standout_ratio)
-    claims = compared.with_columns(praised=praised, faulted=faulted, stands_out=stands_out)
+    claims = compared.with_columns(
+        praised=praised, faulted=faulted, faulted_lately=faulted & ~outvoted_in_all, stands_out=stands_out
+    )
     return claims.drop("relevant", "faded_positive", "faded_negative")
 
 

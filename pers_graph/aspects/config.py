@@ -29,6 +29,8 @@ class ClaimsConfig(Section):
     """How many recent reviewers must fault the aspect for them to overrule the earlier ones."""
     praise_ratio: float = Field(default=1.5, ge=1)
     """How many times praise must outnumber complaints."""
+    fault_ratio: float = Field(default=1.25, gt=1)
+    """How many times complaints must outnumber praise."""
     min_percentile: int = Field(default=25, ge=0, le=100)
     """A place that scores above a smaller percentage of its peers is not praised for the aspect."""
     min_share: float = Field(default=0.015, ge=0, le=1)

@@ -171,7 +171,7 @@ class _Build:
         candidates = aspect_candidates(profiles.claims, profiles.voices, config)
         with (
             self.progress.stage("Checking quotes", candidates.n_unique(CLAIM)) as advance,
-            checking_quoter(self.graph, self.settings, self.id, places, opinions, config) as quoter,
+            checking_quoter(self.graph, self.settings, self.id, places, opinions, config, self.aspects) as quoter,
         ):
             return quoter.choose(candidates, "aspect", advance)
 

@@ -11,19 +11,17 @@ from pers_graph.explain.config import QuotesConfig
 from pers_graph.explain.quotes.candidates import CLAIM, in_order, quotable_reviews
 from pers_graph.explain.quotes.checking import QuoteChecker
 from pers_graph.explain.quotes.lexicon import Lexicon
-from pers_graph.explain.quotes.screening import Setting, is_well_worded, not_borne_out, telling_words
+from pers_graph.explain.quotes.screening import Setting, is_plain_proof, is_well_worded, not_borne_out, telling_words
 from pers_graph.graph.connection import Runner
 from pers_graph.graph.opinions import read_texts
 from pers_graph.graph.quotes import About
 from pers_graph.progress import Advance
 from pers_graph.results import Quote
 from pers_graph.settings import Settings
+from pers_graph.text.aspects import Aspect
 
-ROUNDS = (
-    (0, 3),
-    (3, 10),
-    (10, 40),
-)  # the positions of a claim's candidates that are read in turn, while it lacks quotes
+# While a claim lacks quotes, these positions of its candidates are read in turn: at first only for plain proofs.
+ROUNDS = ((0, 4, True), (4, 16, True), (0, 30, False))
 SPARE_CHECKS = 2  # In each round, the model sees at most this many more of a claim's sentences than are wanted.
 FINDINGS_FILE = "quote-checks.msgpack"  # in the home
 LEXICON_TEXTS = 15_000
@@ -55,7 +53,9 @@ class CheckingQuoter:
         tables: MentionTables,
         checker: QuoteChecker,
         config: QuotesConfig,
+        aspects: Sequence[Aspect],
     ) -> None:
+        self._aspects = aspects
         self._runner, self._build, self._tables, self._checker = runner, build, tables, checker
         self._places = places.select("name", "city", "categories")
         blocked = [review for (review,) in runner.read("build/blocked_quotes")]
@@ -79,18 +79,21 @@ class CheckingQuoter:
 
     def _passing(self, ordered: pl.DataFrame, about: About) -> pl.DataFrame:
         """The first of each claim's candidates that pass. The model sees only those that would be shown."""
-        passed = ordered.clear().with_columns(text=pl.lit(""))
-        for first, stop in ROUNDS:
+        passed = seen = ordered.clear().with_columns(text=pl.lit(""))
+        for first, stop, only_plain in ROUNDS:
             in_round = _still_wanted(ordered.filter(pl.col("position").is_between(first, stop - 1)), passed)
-            waiting = self._screened(in_round).join(passed, on=[*CLAIM, "text"], how="anti", maintain_order="left")
+            waiting = self._screened(in_round).join(seen, on=[*CLAIM, "text"], how="anti", maintain_order="left")
+            if only_plain:
+                waiting = waiting.filter(is_plain_proof(pl.col("text"), pl.col("subject"), self._aspects))
             waiting = waiting.filter(_turn < pl.col("missing") + SPARE_CHECKS)
             while not waiting.is_empty():
                 asked, waiting = waiting.filter(_turn < pl.col("missing")), waiting.filter(_turn >= pl.col("missing"))
                 aspects = asked["subject"].to_list() if about == "aspect" else [None] * asked.height
                 approved = self._checker.approve(asked["text"].to_list(), aspects, asked["is_praise"].to_list())
                 passed = pl.concat([passed, asked.filter(approved).select(passed.columns)])
+                seen = pl.concat([seen, asked.select(seen.columns)])
                 waiting = _still_wanted(waiting, passed)
-        return passed.sort(*CLAIM, "position")
+        return passed.with_columns(position=_turn)
 
     def _screened(self, candidates: pl.DataFrame) -> pl.DataFrame:
         """With each one's sentence as `text`, and only those that the rules on wording let through."""
@@ -128,9 +131,15 @@ def _still_wanted(candidates: pl.DataFrame, passed: pl.DataFrame) -> pl.DataFram
 
 @contextmanager
 def checking_quoter(
-    runner: Runner, settings: Settings, build: str, places: pl.DataFrame, tables: MentionTables, config: QuotesConfig
+    runner: Runner,
+    settings: Settings,
+    build: str,
+    places: pl.DataFrame,
+    tables: MentionTables,
+    config: QuotesConfig,
+    aspects: Sequence[Aspect],
 ) -> Iterator[CheckingQuoter]:
     """At the end, the model's findings are saved for the next build."""
     checker = QuoteChecker(config, settings.cache, settings.home / FINDINGS_FILE)
-    yield CheckingQuoter(runner, build, places, tables, checker, config)
+    yield CheckingQuoter(runner, build, places, tables, checker, config, aspects)
     checker.save()

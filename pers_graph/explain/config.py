@@ -8,13 +8,13 @@ from pers_graph.config import Section
 class ReasonsConfig(Section):
     """Which of a place's claims a person is told."""
 
-    surprise: float = Field(default=1.1, ge=0)
+    surprise: float = Field(default=1.4, ge=0)
     """A reason is worth the chance that the person will praise it here, less this many times its usual chance."""
-    min_worth: float = Field(default=-0.035, ge=-1, le=1)
+    min_worth: float = Field(default=-0.15, ge=-1, le=1)
     """A place with several praised aspects, none of them worth this much, is called an all-rounder."""
-    min_lift: float = Field(default=0.9, ge=0)
+    min_lift: float = Field(default=0.7, ge=0)
     """So is one whose best aspect is forecast below this many times its usual chance."""
-    repeat_penalty: float = Field(default=0.02, ge=0)
+    repeat_penalty: float = Field(default=0.01, ge=0)
     """What a reason's worth loses for each of the nine places above that was given the same one."""
     max_same_reason: int = Field(default=4, ge=1)
     """Of any ten places in a row, at most this many get the same reason, unless they have no other."""

@@ -38,7 +38,7 @@ def _people(count: int) -> str:
 def reason(aspect: Aspect, claim: Mapping[str, Any]) -> str | None:
     """The sentence for a row of claims, or None where the evidence supports none."""
     if claim["faulted"]:
-        lately = claim["negative"] <= claim["positive"]  # so the claim rests on the recent counts
+        lately = claim["faulted_lately"]
         against, in_favour = (claim[f"recent_{side}" if lately else side] for side in ("negative", "positive"))
         tally = f"{_people(against)} {'lately ' if lately else ''}faulted {aspect.complaint}"
         return tally + (f", against {in_favour:,} in favour" if in_favour else "")

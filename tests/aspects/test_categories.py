@@ -25,6 +25,16 @@ def test_a_trattoria_that_also_caters_is_italian():
     assert fit(*street(1, "Restaurants", *SIDELINES, "Italian")).widening(0) == ["Italian", "Restaurants"]
 
 
+def test_a_sideline_is_the_main_category_only_where_people_name_it():
+    busy_sideline = street(30, "Italian", "Restaurants", *SIDELINES)
+    caterer = street(1, "Restaurants", *SIDELINES)
+    assert fit(*caterer, *busy_sideline, *street(90, "Italian", "Restaurants")).main[0] == "Restaurants"
+    assert (
+        fit(*caterer, *busy_sideline, *street(90, "Italian", "Restaurants"), texts=["Our caterer."]).main[0]
+        == "Caterers"
+    )
+
+
 def test_its_reviews_or_its_name_decide_between_two_cuisines():
     both = ("Restaurants", "Seafood", "Steakhouses")
     assert fit(*street(1, *both), texts=["A fine steak.", "Huge steaks!", "Seafood too."]).main[0] == "Steakhouses"

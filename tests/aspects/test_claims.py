@@ -77,6 +77,10 @@ def test_old_praise_gives_way_to_new_complaints_and_old_complaints_to_new_praise
     assert claim((5, 40), (2, 12))["faulted"] and not claim((5, 40), (14, 2))["faulted"]
 
 
+def test_an_even_split_is_no_fault():
+    assert not claim_among_cafes(said(30, "service", 318, 321))["faulted"]
+
+
 def test_one_review_dated_years_later_makes_no_other_old():
     def claim(day):
         return claim_among_cafes(said(30, "service", 14) + said(30, "service", 0, 1, day=day))

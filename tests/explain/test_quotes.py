@@ -10,7 +10,7 @@ from pers_graph.build.quoting import CheckingQuoter
 from pers_graph.explain.config import QuotesConfig
 from pers_graph.explain.quotes.checking import Finding, QuoteChecker
 from pers_graph.settings import Settings
-from tests.aspects.talk import TODAY, YEAR, catalog
+from tests.aspects.talk import ASPECTS, TODAY, YEAR, catalog
 
 PLAIN = "The staff are friendly and the service is quick every time."
 LURE = "The staff are wonderful and the service is the best in town"
@@ -60,7 +60,9 @@ def quotes(sentence, checker=None, blocked=(), elsewhere="", others=PLAIN, wante
     reviews = pl.DataFrame(rows).with_row_index("row").with_columns(review=pl.col("row").cast(pl.String))
     tables = MentionTables(["p0", "p1", "p2"], pl.Series(), reviews.drop("text"), pl.DataFrame())
     places = catalog([{"name": "Rosa Verde", "categories": ["Thai"]}] * 3)
-    quoter = CheckingQuoter(Graph(reviews["text"], blocked), "b", places, tables, checker or Lenient(), QuotesConfig())
+    quoter = CheckingQuoter(
+        Graph(reviews["text"], blocked), "b", places, tables, checker or Lenient(), QuotesConfig(), ASPECTS
+    )
     candidates = reviews.filter(place=0).with_columns(
         subject=pl.lit("service"),
         is_praise=True,
@@ -99,11 +101,17 @@ def test_the_most_quotable_sentence_is_shown_with_its_date_and_stars(ending):
         ", no shit.",
         ", no s h i t.",
         ", but the wait is long.",
+        " at this location.",
         ", \u202eecin yrev.",
     ],
 )
 def test_unfit_wording_is_never_shown_even_if_its_words_are_common(ending):
     assert shown(LURE + ending, elsewhere=ending) == PLAIN
+
+
+def test_a_sentence_that_does_not_name_its_aspect_is_a_last_resort():
+    vague = "The town is wonderful and the best every time."
+    assert shown(vague) == PLAIN and shown(vague, others="meh") == vague
 
 
 def test_a_word_that_no_one_else_writes_or_that_is_mostly_a_name_is_never_shown():

@@ -1,13 +1,14 @@
 """The rules on a quote's wording. They are strict, since a claim usually has many other sentences to choose from."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import polars as pl
 
 from pers_graph.aspects.voices import person
 from pers_graph.explain.quotes.lexicon import WORD, Lexicon
+from pers_graph.text.aspects import Aspect
 from pers_graph.text.quotes import readability
 
 LEAST_READABLE = 0.45
@@ -33,7 +34,10 @@ _GROUPS = (
 _BODIES_AND_ORIGINS = r"\b(?:cleavage|skirts|skimpy|scantily|bikinis?|accents?|english|racis[tm]s?|homeless|bums)\b"
 _ACCUSATIONS = r"\b(?:thie(?:f|ves)|stolen?|crooks?|criminals?|scam\w*|fraud\w*|liars?|drugs?|pills|poison\w*)\b"
 # A sentence that turns, or tells of the past or of elsewhere, can be read against its claim.
-_TWO_SIDED = r"\b(?:but|though|although|however|except|despite|unless|otherwise|aside from|other than|at least)\b"
+_TWO_SIDED = r"\b(?:but|tho|though|although|however|except|despite|unless|otherwise|aside from|other than|at least)\b"
+_LEANING = r"^(?:first(?:ly)?|second(?:ly)?|third(?:ly)?|lastly|finally|still|again|next|oh|ok|yes|no),"
+# Neither an address nor "this location", which means this branch, says that a place is well situated.
+_ADDRESS = r"^(?:it.s |it is )?(?:located|situated)\b|\b(?:this|that|either|other|each|new|original) location"
 # The lexicon cannot tell these first names from ordinary words.
 _NAME_OR_WORD = re.compile(
     "amber|angel|april|art|august|bill|bob|brandy|buck|candy|chase|cherry|chip|chuck|cliff|crystal|daisy|dawn|dean|don"
@@ -52,8 +56,19 @@ class Setting(NamedTuple):
 
 def is_well_worded(sentence: pl.Expr) -> pl.Expr:
     """Whether a sentence reads well alone, takes one side, and has none of the words and signs above."""
-    unfit = "|".join([_CONTACT, _ODD_SIGNS, _COARSE, _GROUPS, _BODIES_AND_ORIGINS, _ACCUSATIONS, _TWO_SIDED])
+    unfit = "|".join(
+        [_CONTACT, _ODD_SIGNS, _COARSE, _GROUPS, _BODIES_AND_ORIGINS, _ACCUSATIONS, _TWO_SIDED, _LEANING, _ADDRESS]
+    )
     return (readability(sentence) >= LEAST_READABLE) & ~sentence.str.contains(f"(?i){unfit}")
+
+
+def is_plain_proof(sentence: pl.Expr, subject: pl.Expr, aspects: Sequence[Aspect]) -> pl.Expr:
+    """Whether a sentence is complete and, if its subject is one of the aspects, uses one of that aspect's words."""
+    uses_its_words = [
+        (subject != aspect.name) | sentence.str.contains(rf"(?i)\b(?:{'|'.join(map(pl.escape_regex, aspect.seeds))})")
+        for aspect in aspects
+    ]
+    return pl.all_horizontal(sentence.str.contains(r"[.!][)\"”]?$"), *uses_its_words)
 
 
 def telling_words(sentence: str, setting: Setting, lexicon: Lexicon) -> list[str] | None:
