@@ -69,9 +69,9 @@ def similar(pers: Pers, place_id: str, query: ListOptions) -> Recommendations:
 
 @lookups("GET", "/places")
 def search_places(pers: Pers, query: SearchOptions) -> list[results.Found]:
-    """Search places by name, aspect, category and distance.
+    """Search places by name, aspect, category, distance and the filters of a list.
 
-    They come by their score for the aspect, else by distance, else by how often they are reviewed.
+    They come by their score for the aspect, else by how well the name fits, by distance and by their reviews.
     """
     return pers.search(**asdict(query))
 
@@ -86,6 +86,12 @@ def place(pers: Pers, place_id: str) -> results.PlaceDetail:
 def place_reviews(pers: Pers, place_id: str, query: ReviewOptions) -> results.PlaceReviews:
     """A place's reviews, the newest first, or only those behind one of its claims."""
     return pers.place_reviews(place_id, **asdict(query))
+
+
+@lookups("GET", "/categories")
+def categories(pers: Pers, query: shapes.CategorySearch) -> list[results.Category]:
+    """The categories, commonest first."""
+    return pers.categories(query.city)
 
 
 @lookups("GET", "/users")
@@ -166,13 +172,25 @@ def add_place(pers: Pers, body: shapes.NewPlace) -> Stored:
 
     It can be found and reviewed at once, and is recommended from the next build.
     """
-    return pers.add_place(**asdict(body))
+    return pers.add_place(**body.given())
 
 
 @writes("PATCH", "/places/{place_id}")
-def set_open(pers: Pers, place_id: str, body: shapes.PlaceChange) -> None:
-    """Mark a place closed, or open again."""
-    pers.set_open(place_id, body.open)
+def edit_place(pers: Pers, place_id: str, body: shapes.PlaceChange) -> None:
+    """Correct a place, or mark it closed.
+
+    No load changes these fields again.
+    """
+    pers.edit_place(place_id, **body.given())
+
+
+@writes("DELETE", "/places/{place_id}")
+def delete_place(pers: Pers, place_id: str) -> None:
+    """Delete a place with its reviews and tips.
+
+    Loading its dump again does not bring it back.
+    """
+    pers.delete_place(place_id)
 
 
 @writes("PUT", "/users/{user_id}/not-interested/{place_id}")

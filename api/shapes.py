@@ -1,11 +1,21 @@
 """The shape of each request. These structs both parse it and describe it in the OpenAPI document."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec.structs import asdict
 
 from pers_graph.limits import LONGEST_ID, LONGEST_NAME, LONGEST_POSTED_TEXT, MOST_CATEGORIES, RANGES
-from pers_graph.recommend.options import DEFAULT_FOUND, LARGEST_GROUP, Latitude, ListOptions, Longitude
+from pers_graph.recommend.options import (
+    DEFAULT_FOUND,
+    LARGEST_GROUP,
+    City,
+    Latitude,
+    ListOptions,
+    Longitude,
+    Price,
+    Stars,
+)
 from pers_graph.recommend.recommender import USERS_A_BATCH
 
 LARGEST_BODY = 1 << 20
@@ -16,7 +26,10 @@ Id = Annotated[str, Meta(min_length=1, max_length=LONGEST_ID)]
 Name = Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME)]
 Text = Annotated[str, Meta(max_length=LONGEST_POSTED_TEXT)]
 OwnId = Annotated[Id, Meta(description="Made from the content unless given.")]
-Stars = Annotated[float, Meta(ge=RANGES["stars"][0], le=RANGES["stars"][1])]
+Hours = Annotated[
+    dict[str, str], Meta(description='Such as {"Monday": "11:00-14:00,17:00-02:00"}. Leave out a closed day.')
+]
+Attributes = Annotated[dict[str, Any], Meta(description='All of them, such as {"OutdoorSeating": true}.')]
 Day = Annotated[
     str,
     Meta(
@@ -48,6 +61,10 @@ class UserSearch(Shape):
     n: Annotated[int, Meta(ge=1, le=MOST_USERS_FOUND, description="How many users.")] = DEFAULT_FOUND
 
 
+class CategorySearch(Shape):
+    city: City | None = None
+
+
 class Texts(Shape):
     texts: Annotated[list[Text], Meta(max_length=MOST_TEXTS, description="Each of one sentence or many.")]
 
@@ -61,19 +78,33 @@ class NewReview(Shape, kw_only=True):
     review_id: OwnId | None = None
 
 
-class NewPlace(Shape):
+class PlaceFields(Shape, kw_only=True):
+    """A field that is left out stays as it is. null empties it."""
+
+    address: Name | UnsetType | None = UNSET
+    city: Name | UnsetType | None = UNSET
+    state: Name | UnsetType | None = UNSET
+    lat: Latitude | UnsetType | None = UNSET
+    lon: Longitude | UnsetType | None = UNSET
+    categories: Annotated[tuple[Name, ...], Meta(max_length=MOST_CATEGORIES)] | UnsetType | None = UNSET
+    open: Annotated[bool, Meta(description="false takes the place out of every list at once.")] | UnsetType = UNSET
+    stars: Stars | UnsetType | None = UNSET
+    price: Annotated[Price, Meta(description="From 1 ($) to 4 ($$$$).")] | UnsetType | None = UNSET
+    checkins: Annotated[int, Meta(ge=0, le=RANGES["checkins"][1])] | UnsetType | None = UNSET
+    hours: Hours | UnsetType | None = UNSET
+    attributes: Attributes | UnsetType | None = UNSET
+
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if value is not UNSET}
+
+
+class NewPlace(PlaceFields):
     name: Name
     place_id: OwnId | None = None
-    address: Name | None = None
-    city: Name | None = None
-    state: Name | None = None
-    lat: Latitude | None = None
-    lon: Longitude | None = None
-    categories: Annotated[tuple[Name, ...], Meta(max_length=MOST_CATEGORIES)] = ()
 
 
-class PlaceChange(Shape):
-    open: Annotated[bool, Meta(description="false takes the place out of every list at once.")]
+class PlaceChange(PlaceFields):
+    name: Name | UnsetType = UNSET
 
 
 class Classified(Struct):

@@ -64,6 +64,10 @@ READS = {
     "list for an aspect": Feature(
         lambda pers, s: pers.recommend(s["id"], aspect="service"), "users/{id}/recommendations?aspect=service"
     ),
+    "list with filters": Feature(
+        lambda pers, s: pers.recommend(s["id"], open_at="2027-01-08T19:30", max_price=2, min_stars=3.5),
+        "users/{id}/recommendations?open_at=2027-01-08T19:30&max_price=2&min_stars=3.5",
+    ),
     "list of 100": Feature(lambda pers, s: pers.recommend(s["id"], n=100), "users/{id}/recommendations?n=100"),
     "someone new": Feature(lambda pers, s: pers.recommend_new([s["place"]]), "recommendations?likes={place}"),
     "group of 5": Feature(

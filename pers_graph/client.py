@@ -25,7 +25,7 @@ from pers_graph.recommend.lookups import Lookups
 from pers_graph.recommend.options import DEFAULT_FOUND, ListKeywords, ListOptions, SearchKeywords, SearchOptions
 from pers_graph.recommend.place_reviews import ReviewOptions, Side, place_reviews
 from pers_graph.recommend.recommender import Recommender
-from pers_graph.recommend.search import search_places
+from pers_graph.recommend.search import list_categories, search_places
 from pers_graph.recommend.verdicts import judge
 from pers_graph.settings import Settings, read_settings
 
@@ -227,8 +227,12 @@ class Pers:
         return place_reviews(self.graph, self.models, place_id, options)
 
     def search(self, name: str | None = None, **options: Unpack[SearchKeywords]) -> list[results.Found]:
-        """Places by their score for `aspect`, else by distance, else by how often they are reviewed."""
+        """Places by their score for `aspect`, else by how well the name fits, by distance and by their reviews."""
         return search_places(self.graph, self.models, SearchOptions(name=name, **options))
+
+    def categories(self, city: str | None = None) -> list[results.Category]:
+        """Commonest first."""
+        return list_categories(self.graph, city)
 
     def user(self, user_id: str) -> results.UserDetail:
         return self._lookups().user(user_id)
@@ -287,33 +291,22 @@ class Pers:
         erasures.erase(self._editor(), "user", user_id)
 
     def add_place(
-        self,
-        name: str,
-        *,
-        place_id: str | None = None,
-        address: str | None = None,
-        city: str | None = None,
-        state: str | None = None,
-        lat: float | None = None,
-        lon: float | None = None,
-        categories: Sequence[str] = (),
+        self, name: str, *, place_id: str | None = None, **fields: Unpack[places.PlaceFields]
     ) -> results.Stored:
         """It can be found and reviewed at once, and is recommended from the next build."""
-        return places.add_place(
-            self._editor(),
-            name,
-            place_id=place_id,
-            address=address,
-            city=city,
-            state=state,
-            lat=lat,
-            lon=lon,
-            categories=categories,
-        )
+        return places.add_place(self._editor(), name, place_id, fields)
+
+    def edit_place(self, place_id: str, **changes: Unpack[places.PlaceChanges]) -> None:
+        """Set the fields that are given. None empties one. No load changes them again."""
+        places.edit_place(self._editor(), place_id, changes)
+
+    def delete_place(self, place_id: str) -> None:
+        """With its reviews and tips. Loading its dump again does not bring it back."""
+        erasures.erase(self._editor(), "place", place_id)
 
     def set_open(self, place_id: str, is_open: bool) -> None:
         """A closed place leaves every list at once. One that was closed at the last build returns with the next."""
-        places.edit_place(self._editor(), place_id, {"open": is_open})
+        self.edit_place(place_id, open=is_open)
 
     def set_interest(self, user_id: str, place_id: str, interested: bool) -> None:
         """A place in which the user is not interested stays out of their lists."""

@@ -84,6 +84,9 @@ class Item(Place):
     other_reasons: list[Reason] = []
     caveat: Reason | None = None
     because: Because | None = None
+    # With `open_at`: when it closes, and that in words, which may also be "open 24 hours" or "hours unknown".
+    open_until: dt.datetime | None = None
+    opening: str | None = None
 
 
 class Group(Struct):
@@ -215,6 +218,15 @@ class Found(Place):
     open: bool
     distance_km: float | None
     reason: str | None
+    open_until: dt.datetime | None = None
+    opening: str | None = None
+
+
+class Category(Struct):
+    """`places` counts those that have not closed down."""
+
+    name: str
+    places: int
 
 
 class Taste(Struct):

@@ -1,5 +1,4 @@
-// include serve/search_filter
-WITH place, CASE WHEN $aspect IS NOT NULL THEN [(place)-[known:KNOWN_FOR {aspect: $aspect, praised: true}]->()
-  WHERE EXISTS { (:PERS {build: known.build}) } | known][0] END AS known
-WHERE $aspect IS NULL OR known IS NOT NULL
-// include serve/search_order
+WITH place, km, known.reason AS reason, null AS build
+RETURN
+  // include serve/place_evidence
+  AS found, round(km, 2) AS km, reason

@@ -36,6 +36,7 @@ def _item_lines(item: "Item") -> Iterable[tuple[int, str, str]]:
         item.category,
         item.price and "$" * round(item.price),
         item.distance_km is not None and f"{item.distance_km:.1f} km",
+        item.opening,
         item.place_id,
     )
     yield 3 - len(str(item.rank)[:3]), "bold", f"{item.rank}. " + " · ".join(fact for fact in facts if fact)

@@ -1,10 +1,12 @@
 """`pers recommend`, `pers similar` and `pers explain`."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from pers_graph.cli import filters
+from pers_graph.cli.filters import repeated
 from pers_graph.cli.lists import print_lists, print_verdict
 from pers_graph.cli.output import Format, FormatOption, print_json
 from pers_graph.errors import BadInput
@@ -18,19 +20,15 @@ Explain = Literal["core", "rank", "dense", "none"]
 Length = Annotated[int, typer.Option("-n", help="How many places.")]
 
 
-def _repeated(name: str, metavar: str, help_text: str) -> Any:
-    return typer.Option(name, metavar=metavar, help=f"{help_text} May be repeated.")
-
-
 def recommend(
     user: Annotated[str | None, typer.Argument(help="A user's id. Put -- before one that starts with a dash.")] = None,
     users_file: Annotated[
         typer.FileText | None, typer.Option(encoding="utf-8-sig", errors="replace", help="User ids, one a line.")
     ] = None,
-    members: Annotated[list[str] | None, _repeated("--with", "USER", "Make one list for USER and this user.")] = None,
+    members: Annotated[list[str] | None, repeated("--with", "USER", "Make one list for USER and this user.")] = None,
     cluster: Annotated[str | None, typer.Option(help="Make one list for a cluster of `pers clusters`.")] = None,
-    likes: Annotated[list[str] | None, _repeated("--likes", "PLACE", "For someone new: a place they like.")] = None,
-    cares: Annotated[list[str] | None, _repeated("--cares", "ASPECT", "For someone new: what they care about.")] = None,
+    likes: Annotated[list[str] | None, repeated("--likes", "PLACE", "For someone new: a place they like.")] = None,
+    cares: Annotated[list[str] | None, repeated("--cares", "ASPECT", "For someone new: what they care about.")] = None,
     n: Length = 10,
     offset: Annotated[int, typer.Option(help="How many places to skip.")] = 0,
     explain: Annotated[Explain, typer.Option(help="The method that groups the list.")] = "core",
@@ -39,10 +37,16 @@ def recommend(
     lon: float | None = None,
     radius_km: Annotated[float | None, typer.Option(help="Around --lat and --lon, or else around the user.")] = None,
     city: str | None = None,
-    categories: Annotated[list[str] | None, _repeated("--category", "NAME", "Only places of this category.")] = None,
+    categories: Annotated[list[str] | None, repeated("--category", "NAME", "Only places of this category.")] = None,
     aspect: Annotated[str | None, typer.Option(help="Only places that stand out for this aspect.")] = None,
-    among: Annotated[list[str] | None, _repeated("--among", "PLACE", "Choose from these places.")] = None,
-    exclude: Annotated[list[str] | None, _repeated("--exclude", "PLACE", "Leave this place out.")] = None,
+    among: Annotated[list[str] | None, repeated("--among", "PLACE", "Choose from these places.")] = None,
+    exclude: Annotated[list[str] | None, repeated("--exclude", "PLACE", "Leave this place out.")] = None,
+    open_at: filters.OpenAt = None,
+    unknown_hours: filters.UnknownHours = False,
+    max_price: filters.MaxPrice = None,
+    min_stars: filters.MinStars = None,
+    attribute: filters.Attributes = None,
+    not_category: filters.NotCategories = None,
     form: FormatOption = Format.table,
 ) -> None:
     """Recommend places to a user, many users, a group, or (with no user) someone new."""
@@ -65,6 +69,7 @@ def recommend(
         "aspect": aspect,
         "among": among or None,
         "exclude": exclude or (),
+        **filters.filter_keywords(open_at, unknown_hours, max_price, min_stars, attribute, not_category),
     }
     answers: Iterable[Recommendations]
     with Pers.open() as pers:
@@ -81,12 +86,24 @@ def recommend(
         print_lists(answers, form)
 
 
-def similar(place: str, n: Length = 10, form: FormatOption = Format.table) -> None:
+def similar(
+    place: str,
+    n: Length = 10,
+    city: str | None = None,
+    open_at: filters.OpenAt = None,
+    unknown_hours: filters.UnknownHours = False,
+    max_price: filters.MaxPrice = None,
+    min_stars: filters.MinStars = None,
+    attribute: filters.Attributes = None,
+    not_category: filters.NotCategories = None,
+    form: FormatOption = Format.table,
+) -> None:
     """List places like a given one."""
     from pers_graph import Pers
 
+    chosen = filters.filter_keywords(open_at, unknown_hours, max_price, min_stars, attribute, not_category)
     with Pers.open() as pers:
-        print_lists([pers.similar(place, n=n)], form)
+        print_lists([pers.similar(place, n=n, city=city, **chosen)], form)
 
 
 def explain(user: str, place: str, form: FormatOption = Format.table) -> None:

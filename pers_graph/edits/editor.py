@@ -10,6 +10,7 @@ import msgspec
 from pers_graph.errors import NeedsBuild
 from pers_graph.graph import builds
 from pers_graph.graph.connection import Graph, Runner
+from pers_graph.graph.place_changes import note_changed
 from pers_graph.graph.values import Record
 from pers_graph.models import ModelCache
 
@@ -32,6 +33,7 @@ class Edit:
         from pers_graph.edits.refresh import refresh
 
         users = [user for user in user_ids if user is not None]
+        note_changed(self.transaction, place_ids)
         if self._building:
             self.transaction.write("edit/mark_changed", places=place_ids, users=users)
         if self._build:

@@ -1,4 +1,4 @@
-"""Recognises erased users and reviews by the digests that their erasure left. docs/ownership.md has the rules.
+"""Recognises erased users, reviews and places by the digests that their erasure left. docs/ownership.md has the rules.
 
 Stored graphs depend on these digests: their recipes must never change.
 """
@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from pers_graph.graph.connection import Runner
 from pers_graph.graph.history import Source
 
-Kind = Literal["user", "review"]
+Kind = Literal["user", "review", "place"]
 
 
 class Content(NamedTuple):

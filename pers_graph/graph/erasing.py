@@ -1,4 +1,4 @@
-"""Erases users and reviews from the graph. The caller holds the write lock."""
+"""Erases users, reviews and places from the graph. The caller holds the write lock."""
 
 import secrets
 from collections.abc import Iterable
@@ -33,7 +33,7 @@ class Written(NamedTuple):
 
 @dataclass(frozen=True)
 class Erasable:
-    """A user with all that they wrote, or one review."""
+    """A user with all that they wrote, one review, or a place with a sample of its reviews."""
 
     kind: Kind
     id: str
@@ -56,7 +56,7 @@ def erase(transaction: Runner, target: Erasable) -> Erasure:
     erased = Erased(set(), read_sources(transaction))
     digests = erased.digests_of(target.kind, target.sources, target.id, [text.content for text in target.texts])
     for text in target.texts:
-        if text.is_review:  # A later dump may hold a user's review with no author.
+        if text.is_review and target.kind != "place":  # A later dump may hold a user's review with no author.
             digests |= erased.digests_of("review", [text.source], text.id, [text.content])
     erasure = Erasure.of(digests)
     delete(transaction, target)
@@ -65,8 +65,9 @@ def erase(transaction: Runner, target: Erasable) -> Erasure:
 
 
 def delete(transaction: Runner, target: Erasable) -> None:
-    transaction.write(f"erase/delete_{target.kind}", id=target.id)
-    add_to_history(transaction, turnover=sum(text.is_review for text in target.texts))
+    counted = transaction.write(f"erase/delete_{target.kind}", id=target.id)
+    reviews = counted[0]["reviews"] if target.kind == "place" else sum(text.is_review for text in target.texts)
+    add_to_history(transaction, turnover=reviews)
 
 
 def record(runner: Runner, erasures: list[Erasure]) -> None:

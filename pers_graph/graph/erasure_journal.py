@@ -17,6 +17,7 @@ from pers_graph.graph.connection import Graph, Runner
 from pers_graph.graph.erased import Erased, Kind, format_1_digest
 from pers_graph.graph.erasing import Erasable, Erasure
 from pers_graph.graph.history import read_sources
+from pers_graph.graph.place_changes import note_all_changed
 
 NAME = "erasures.jsonl"
 
@@ -41,7 +42,7 @@ def synchronise(graph: Graph) -> None:
     """Also carries out the erasures that the graph has missed, as one from a backup has."""
     if missed := copy_from_graph(graph, graph.home):
         erased = Erased({digest for erasure in missed for digest in erasure.digests}, read_sources(graph))
-        for kind in ("user", "review"):
+        for kind in ("user", "review", "place"):
             for node_id in list(_erased_ids(graph, erased, kind)):
                 graph.transaction(partial(_delete, kind, node_id))
         erasing.record(graph, missed)  # Last, so that the next connection finishes a run that was killed.
@@ -67,6 +68,7 @@ def _delete(kind: Kind, node_id: str, transaction: Runner) -> None:
     _, building = builds.lock(transaction)
     if target := erasing.find_erasable(transaction, kind, node_id):
         erasing.delete(transaction, target)
+        note_all_changed(transaction)
         if building:
             transaction.write("edit/mark_changed", places=target.place_ids, users=[])
 

@@ -16,6 +16,7 @@ from pers_graph.graph.connection import Graph, Runner
 from pers_graph.graph.erased import Erased, Kind, read_digests
 from pers_graph.graph.failures import Duplicate
 from pers_graph.graph.history import add_to_history
+from pers_graph.graph.place_changes import note_all_changed
 from pers_graph.progress import Progress
 from pers_graph.tables import Chunks, Table, Tables
 
@@ -23,10 +24,11 @@ TRANSACTION_ROWS = 10_000
 MANY_REVIEWS = 100_000
 WRITING_ORDER = (Table.places, Table.users, Table.reviews, Table.tips, Table.friendships)
 ERASABLE_COLUMNS: dict[Table, dict[str, Kind]] = {
+    Table.places: {"id": "place"},
     Table.users: {"id": "user"},
     Table.friendships: {"user_id": "user", "friend_id": "user"},
-    Table.reviews: {"id": "review", "user_id": "user"},
-    Table.tips: {"user_id": "user"},
+    Table.reviews: {"id": "review", "user_id": "user", "place_id": "place"},
+    Table.tips: {"user_id": "user", "place_id": "place"},
 }
 
 T = TypeVar("T")
@@ -164,6 +166,8 @@ class BoltWriter:
         new = _count(transaction, table) - before
         if table is Table.reviews:
             add_to_history(transaction, turnover=new + changed)
+        if table is Table.places and (new or changed):
+            note_all_changed(transaction)
         return Outcome(taken, new, changed)
 
     def _not_erased_meanwhile(self, transaction: Runner, table: Table, rows: Rows) -> Rows:

@@ -1,4 +1,4 @@
-"""Finds the erased users and reviews in a load, so that it leaves them out."""
+"""Finds the erased users, reviews and places in a load, so that it leaves them out."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,7 +11,8 @@ from pers_graph.graph.history import API_SOURCE
 from pers_graph.loading.bolt import ERASABLE_COLUMNS, stored_owners
 from pers_graph.tables import Chunks, Table, Tables
 
-TABLE_OF: dict[Kind, Table] = {"user": Table.users, "review": Table.reviews}
+TABLE_OF: dict[Kind, Table] = {"user": Table.users, "review": Table.reviews, "place": Table.places}
+COLUMN_OF: dict[Kind, str] = {"user": "user_id", "review": "id", "place": "place_id"}  # in a review
 
 
 class ErasedRows:
@@ -54,9 +55,8 @@ class ErasedRows:
         copies = set(self._copies(kind, tables, namesakes - alive))
         for node_id in copies:
             self.learned |= erased.source_digests(kind, source, node_id)
-        if (
-            self._attach and kind == "user"
-        ):  # An id means whoever had it, unless another load has since brought its own.
+        # An id means whoever had it, unless another load has since brought its own.
+        if self._attach and kind != "review":
             unclaimed = (node_id for node_id in namesakes if owners.get(node_id, API_SOURCE) == API_SOURCE)
             found.update(node_id for node_id in unclaimed if erased.under_this_id(kind, node_id))
         return (found - alive) | copies
@@ -65,7 +65,7 @@ class ErasedRows:
         """Those that say just what an erased namesake said: the same dump has come back under another name."""
         if not ids:
             return
-        texts, column = ((tables.reviews, tables.tips), "user_id") if kind == "user" else ((tables.reviews,), "id")
+        texts, column = (tables.reviews, tables.tips) if kind == "user" else (tables.reviews,), COLUMN_OF[kind]
         for chunks in texts:
             for rows in chunks:
                 for row in rows.filter(pl.col(column).is_in(list(ids))).iter_rows(named=True):

@@ -17,12 +17,14 @@ from pers_graph.graph.connection import Graph
 from pers_graph.graph.erased import Erased, read_digests
 from pers_graph.graph.history import API_SOURCE, Source, add_to_history, read_sources, write_sources
 from pers_graph.graph.lease import lease
+from pers_graph.graph.place_changes import note_all_changed
 from pers_graph.loading import offline as load_offline
 from pers_graph.loading.bolt import (
     WRITING_ORDER,
     BoltWriter,
     Outcome,
     awaited_friends,
+    in_turn,
     stored_users,
     write_awaited_friends,
 )
@@ -87,6 +89,7 @@ def load(
         write_sources(graph, sources)  # Only now, since an import replaces the marker.
         outcomes = _imported(graph, tables) if summary.offline else writer.write(tables, progress)
         write_awaited_friends(graph, source, map(erased_rows.without_erased_friends, staging.friends.awaited))
+        in_turn(graph, note_all_changed)
         for table, outcome in outcomes.items():
             summary.written(table, len(getattr(staged, table)), outcome)
     if not summary.rejected:

@@ -8,6 +8,7 @@ from itertools import islice
 from pers_graph.errors import Conflict, NotFound
 from pers_graph.graph.connection import Graph, Runner
 from pers_graph.graph.history import API_SOURCE, add_to_history
+from pers_graph.graph.place_changes import note_all_changed
 from pers_graph.graph.values import Record
 from pers_graph.loading.bolt import in_turn
 from pers_graph.progress import Progress
@@ -39,6 +40,7 @@ def remove_source(graph: Graph, source: str, with_attached: bool, progress: Prog
                 advance(count)
         if kind == "places":
             graph.write("load/remove_unused_categories")
+            in_turn(graph, note_all_changed)
             _refuse_if_attached(graph, source)  # A review may have come through the API meanwhile.
     return removed
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from pers_graph.errors import BadInput
-from pers_graph.geo import Point
+from pers_graph.geo import Point, squared_km
 from pers_graph.names import match_key
 from pers_graph.ranking.arrays import Flags, Floats, Ints, no_places
 from pers_graph.ranking.catalog import Catalog, locate
@@ -14,6 +14,7 @@ from pers_graph.ranking.history import History
 
 ANYWHERE = -1
 STAY_DAYS = 30  # the half-life of a review as a sign of where its author is
+TRIP_KM = 50  # Someone farther than this from every place of a city is planning a trip there.
 LONG_AGO = -1e6  # the day of an undated review, when dated ones tell where its author is
 
 
@@ -73,6 +74,19 @@ def find_scope(catalog: Catalog, filters: Filters, passing: Flags, region: int, 
         if region == ANYWHERE or not counts[region]:
             region = int(counts.argmax())
     return Scope(passing, region, bounded, narrowed)
+
+
+def trip_origin(catalog: Catalog, filters: Filters, origin: Floats | None) -> Floats | None:
+    """The middle of the city that is asked for, if the person gave no point and is not near it. Otherwise `origin`."""
+    numbers = [] if filters.city is None or filters.near else _numbers(catalog.city_keys, [filters.city])
+    if not numbers:
+        return origin
+    xyz = catalog.xyz[(catalog.cities == numbers[0]) & ~np.isnan(catalog.xyz[:, 0])]
+    if not len(xyz) or (origin is not None and squared_km(xyz, origin).min() <= TRIP_KM**2):
+        return origin
+    # Its most central place, since two cities of one name have their mean in neither.
+    middle: Floats = xyz[squared_km(xyz, np.median(xyz, axis=0)).argmin()]
+    return middle
 
 
 def current_region(catalog: Catalog, history: History, near: Floats | None) -> int:

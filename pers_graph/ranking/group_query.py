@@ -7,7 +7,7 @@ import numpy as np
 from pers_graph.geo import squared_km
 from pers_graph.ranking.arrays import Flags, Floats, Ints
 from pers_graph.ranking.catalog import Catalog, locate
-from pers_graph.ranking.filters import ANYWHERE, Filters, current_region, find_scope
+from pers_graph.ranking.filters import ANYWHERE, Filters, current_region, find_scope, trip_origin
 from pers_graph.ranking.history import History
 from pers_graph.ranking.rules import Rules
 from pers_graph.ranking.scorer import Query, Scorer
@@ -30,6 +30,8 @@ class GroupQuery:
         self.origin: Floats | None = np.add.reduce(centres) / len(centres) if centres else None
         # A stated point also draws the list toward it, unless it is only the centre of a radius.
         self.point = self.origin if points and (near is None or filters.radius_km is None) else None
+        if not points:
+            self.origin = trip_origin(snapshot.catalog, filters, self.origin)
         self.scope = find_scope(snapshot.catalog, filters, passing, region, self.origin)
         if self.scope.region != region:
             self.queries = [Query(history, self.scope.region, snapshot) for history in histories]

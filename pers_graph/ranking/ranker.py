@@ -16,7 +16,7 @@ from pers_graph.ranking.because import COMPETITORS, FIRST_PAGE, SOURCES_AN_ITEM,
 from pers_graph.ranking.catalog import locate
 from pers_graph.ranking.config import RankingConfig
 from pers_graph.ranking.features.snapshot import Snapshot
-from pers_graph.ranking.filters import ANYWHERE, Filters, current_region, find_scope, passing_places
+from pers_graph.ranking.filters import ANYWHERE, Filters, current_region, find_scope, passing_places, trip_origin
 from pers_graph.ranking.group_query import GroupQuery
 from pers_graph.ranking.history import History
 from pers_graph.ranking.retrieval import Retriever
@@ -112,6 +112,7 @@ class Ranker:
         """Places like this one, other than its own branches."""
         catalog, near = self.catalog, locate(filters.near)
         origin = near if near is not None or np.isnan(catalog.xyz[place, 0]) else catalog.xyz[place]
+        origin = trip_origin(catalog, filters, origin)
         region = current_region(catalog, History(np.array([place])), near)
         passing = passing_places(catalog, filters) & (catalog.chains != catalog.chains[place])
         scope = find_scope(catalog, filters, passing, region, origin)

@@ -19,6 +19,7 @@ from pers_graph.models import BuildModels
 from pers_graph.ranking.filters import Filters
 from pers_graph.ranking.history import History
 from pers_graph.ranking.ranker import Ranking
+from pers_graph.recommend.filtering import add_openings, narrowed
 from pers_graph.recommend.options import LONGEST_LIST, ListOptions
 from pers_graph.recommend.reads import Person, read_evidence, tastes_by_aspect
 from pers_graph.results import Recommendations
@@ -63,12 +64,14 @@ class Lister:
 
     def lists(self, subjects: Sequence[Subject], rank: Rank | None = None) -> list[Recommendations]:
         entries = self.rank(subjects, rank)
-        return self.explain(subjects, entries)
+        answers = self.explain(subjects, entries)
+        add_openings((item for answer in answers for item in answer.items), self.graph, self.options)
+        return answers
 
     def rank(self, subjects: Sequence[Subject], rank: Rank | None = None) -> list[list[Entry]]:
         """The model may name places that have since closed or gone: those lists are ranked again without them."""
         rank = rank or self.model.ranker.rank
-        filters, window = self._filters(), self.options.window
+        filters, window = narrowed(self._filters(), self.graph, self.model, self.options), self.options.window
         barred = [frozenset(subject.not_interested) for subject in subjects]
         entries: dict[int, list[Entry]] = {}
         depth = window.stop

@@ -1,6 +1,7 @@
 """Looks up places, users, aspects and clusters."""
 
 from collections.abc import Generator, Sequence
+from itertools import product
 from typing import Any
 
 import msgspec
@@ -14,13 +15,19 @@ from pers_graph.models import ModelCache
 from pers_graph.recommend.options import check_page
 from pers_graph.recommend.reads import TasteRow, to_evidence
 from pers_graph.recommend.retrying import consistent
-from pers_graph.recommend.search import case_variants
 from pers_graph.results import AspectDetail, Cluster, PlaceDetail, Taste, UserDetail
 
 PLACE_ASPECT_COLUMNS = (
     *("place_id", "aspect", "score", "positive", "negative", "lift", "stands_out", "percentile"),
     *("reason", "quote", "review_id", "name"),
 )
+INDEXED_LETTERS = 3  # Each more would double the number of look-ups.
+
+
+def case_variants(text: str) -> list[str]:
+    """Its first letters in every mix of cases, since Neo4j's indexes heed case."""
+    cases = ({letter, letter.lower(), letter.upper()} for letter in text[:INDEXED_LETTERS])
+    return sorted(set(map("".join, product(*cases))))
 
 
 class Lookups:

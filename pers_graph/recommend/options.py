@@ -3,14 +3,16 @@
 The HTTP API parses requests into these structs and describes them from their annotations.
 """
 
+import datetime as dt
 import math
 from collections.abc import Sequence
-from typing import Annotated, Literal, TypedDict, get_args
+from typing import TYPE_CHECKING, Annotated, Literal, TypedDict, get_args
 
 from msgspec import Meta, Struct, field
 
 from pers_graph.errors import BadInput
-from pers_graph.limits import check_coordinates
+from pers_graph.hours import local_time
+from pers_graph.limits import LONGEST_NAME, RANGES, check_coordinates, check_length, check_range
 
 DEFAULT_LENGTH = 10
 DEFAULT_FOUND = 20  # results of a search
@@ -24,9 +26,16 @@ Offset = Annotated[int, Meta(ge=0, lt=LONGEST_LIST, description="How many places
 Latitude = Annotated[float, Meta(ge=-90, le=90, description="Degrees north. Goes with lon.")]
 Longitude = Annotated[float, Meta(ge=-180, le=180, description="Degrees east. Goes with lat.")]
 City = Annotated[str, Meta(description="Only places in this city.")]
+Price = Annotated[int, Meta(ge=RANGES["price"][0], le=RANGES["price"][1])]
+Stars = Annotated[float, Meta(ge=RANGES["stars"][0], le=RANGES["stars"][1])]
 PerGroup = Annotated[
     int, Meta(ge=1, le=PER_GROUP_DEPTH, description=f"Fill each group with this many of the top {PER_GROUP_DEPTH}.")
 ]
+
+if TYPE_CHECKING:  # Python may pass a datetime too, but msgspec cannot parse into a union of the two.
+    OpenAt = dt.datetime | str
+else:
+    OpenAt = Annotated[str, Meta(description="Only places open at this local time, such as 2027-01-08T19:30.")]
 
 
 def check_page(n: int, offset: int = 0) -> None:
@@ -40,7 +49,50 @@ def check_point(lat: float | None, lon: float | None, radius_km: float | None = 
         raise BadInput("radius_km must be a number above 0.")
 
 
-class ListOptions(Struct, kw_only=True, forbid_unknown_fields=True):
+class PlaceFilters(Struct, kw_only=True, forbid_unknown_fields=True):
+    """The filters that lists and searches share."""
+
+    open_at: OpenAt | None = None
+    unknown_hours: Annotated[bool, Meta(description="With open_at, also take places whose hours are unknown.")] = False
+    max_price: Annotated[Price, Meta(description="The highest price level, from 1 ($) to 4 ($$$$).")] | None = None
+    min_stars: Annotated[Stars, Meta(description="The fewest stars.")] | None = None
+    attribute: Annotated[
+        Sequence[str], Meta(description="Only places with all of these, such as OutdoorSeating or WiFi=free.")
+    ] = ()
+    not_category: Annotated[Sequence[str], Meta(description="Leave out places of these categories.")] = ()
+
+    def __post_init__(self) -> None:
+        if self.open_at is not None:
+            local_time(self.open_at)
+        elif self.unknown_hours:
+            raise BadInput("unknown_hours needs open_at.")
+        check_range("price", self.max_price)
+        check_range("stars", self.min_stars)
+        if isinstance(self.attribute, str) or isinstance(self.not_category, str):
+            raise BadInput("attribute and not_category each take a list, not one string.")
+
+    @property
+    def needs_details(self) -> bool:
+        """Whether they go by hours or attributes."""
+        return self.open_at is not None or bool(self.attribute)
+
+    @property
+    def filters_places(self) -> bool:
+        return self.needs_details or bool(self.not_category) or (self.max_price, self.min_stars) != (None, None)
+
+
+class FilterKeywords(TypedDict, total=False):
+    """The fields of PlaceFilters."""
+
+    open_at: dt.datetime | str | None
+    unknown_hours: bool
+    max_price: int | None
+    min_stars: float | None
+    attribute: Sequence[str]
+    not_category: Sequence[str]
+
+
+class ListOptions(PlaceFilters, kw_only=True):
     n: Length = DEFAULT_LENGTH
     offset: Offset = 0
     explain: Annotated[Explain, Meta(description="How to group the list.")] = "core"
@@ -57,6 +109,7 @@ class ListOptions(Struct, kw_only=True, forbid_unknown_fields=True):
     exclude: Annotated[Sequence[str], Meta(description="Leave these place ids out.")] = ()
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         check_page(self.n, self.offset)
         if self.explain not in get_args(Explain):
             raise BadInput(f"explain must be one of {', '.join(get_args(Explain))}.")
@@ -75,10 +128,10 @@ class ListOptions(Struct, kw_only=True, forbid_unknown_fields=True):
     def within_stored_list(self) -> bool:
         filters = (self.lat, self.radius_km, self.city, self.aspect, self.among)
         unfiltered = all(value is None for value in filters) and not self.categories and not self.exclude
-        return unfiltered and self.window.stop <= DEFAULT_LENGTH
+        return unfiltered and not self.filters_places and self.window.stop <= DEFAULT_LENGTH
 
 
-class ListKeywords(TypedDict, total=False):
+class ListKeywords(FilterKeywords, total=False):
     """The fields of ListOptions, in the form from which an editor completes a call."""
 
     n: int
@@ -95,8 +148,10 @@ class ListKeywords(TypedDict, total=False):
     exclude: Sequence[str]
 
 
-class SearchOptions(Struct, kw_only=True, forbid_unknown_fields=True):
-    name: Annotated[str, Meta(description="Part of the name, in any case.")] | None = None
+class SearchOptions(PlaceFilters, kw_only=True):
+    name: Annotated[str, Meta(description="Some of the name. Case, accents and small slips do not matter.")] | None = (
+        None
+    )
     aspect: Annotated[str, Meta(description="Only places praised for this aspect, best first.")] | None = None
     category: Annotated[str, Meta(description="Only places of this category.")] | None = None
     city: City | None = None
@@ -108,13 +163,15 @@ class SearchOptions(Struct, kw_only=True, forbid_unknown_fields=True):
     offset: Offset = 0
 
     def __post_init__(self) -> None:
+        super().__post_init__()
+        check_length("name", self.name, LONGEST_NAME)
         check_page(self.n, self.offset)
         check_point(self.lat, self.lon, self.radius_km)
         if self.radius_km is not None and self.lat is None:
             raise BadInput("radius_km needs lat and lon.")
 
 
-class SearchKeywords(TypedDict, total=False):
+class SearchKeywords(FilterKeywords, total=False):
     """The fields of SearchOptions after `name`, in the form from which an editor completes a call."""
 
     aspect: str | None

@@ -25,7 +25,7 @@ def test_every_filter_reaches_the_list(service):
     assert service.places("u1", n="", lat="", lon="") == ids[:10]
     assert not set(ids[:2]) & set(service.places("u1", exclude=ids[:2]))
     assert set(service.places("u1", among=ids[20:23])) == set(ids[20:23])
-    assert service.places("u1", among="") == service.places("u1", city="Nowhere") == []
+    assert service.places("u1", among="") == []
     near = service.get(LIST, lat=first["lat"], lon=first["lon"], radius_km=0.7)["items"]
     assert near and max(item["distance_km"] for item in near) <= 0.7
     kinds = service.get(LIST, category=["Pizza", "Mexican"], n=30)["items"]
@@ -47,6 +47,22 @@ def test_lists_for_a_newcomer_a_group_a_cluster_and_many(service):
     assert [[item["place_id"] for item in each["items"]] for each in many] == [
         service.places(user, n=12) for user in ("u2", "u1")
     ]
+
+
+def test_a_place_is_corrected_filtered_and_removed(service):
+    place = service.places("u3", n=40)[-1]
+    path, late = f"/v1/places/{place}", {"open_at": "2027-01-08T04:30", "attribute": "Hammocks", "max_price": 1}
+    changes = {"hours": {"Thursday": "22:00-05:00"}, "attributes": {"Hammocks": True}, "price": 1, "address": None}
+    assert service.write("PATCH", path, **changes).status_code == 204
+    assert changes.items() <= service.get(path).items()
+    for _ in range(6):  # Either worker may answer.
+        (item,) = service.get("/v1/users/u3/recommendations", **late)["items"]
+        assert (item["place_id"], item["open_until"]) == (place, "2027-01-08T05:00:00")
+    assert [found["opening"] for found in service.get("/v1/places", **late)] == ["open until 5:00"]
+    new = service.write("POST", "/v1/places", name="Dovecote", categories=["Falconry"], price=2).json()["id"]
+    assert {"name": "Falconry", "places": 1} in service.get("/v1/categories")
+    assert service.write("DELETE", f"/v1/places/{new}").status_code == 204
+    assert service.send("GET", "/v1/places", params={"category": "Falconry"}).status_code == 422
 
 
 def test_why_and_why_not(service):

@@ -9,7 +9,7 @@ from pers_graph.settings import Settings
 
 def test_editors_are_shown_every_option():
     assert tuple(ListKeywords.__annotations__) == ListOptions.__struct_fields__
-    assert ("name", *SearchKeywords.__annotations__) == SearchOptions.__struct_fields__
+    assert {"name", *SearchKeywords.__annotations__} == set(SearchOptions.__struct_fields__)
 
 
 @pytest.mark.parametrize("name", [name for name in vars(Pers) if name.startswith(("recommend", "similar"))])

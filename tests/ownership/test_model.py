@@ -12,8 +12,6 @@ from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
-from pers_graph.edits.editor import Editor
-from pers_graph.edits.places import edit_place
 from pers_graph.errors import Conflict
 from pers_graph.graph import erasure_journal, schema
 from pers_graph.loading import load
@@ -45,11 +43,14 @@ class Model:
     namings: dict = field(default_factory=dict)
 
     def drop(self, erased):
+        self.places = {key: place for key, place in self.places.items() if place.origin not in erased}
         self.users = {key: user for key, user in self.users.items() if user.origin not in erased}
         self.reviews = {
             key: review
             for key, review in self.reviews.items()
-            if review.origin not in erased and review.values["user"] in (None, *self.users)
+            if review.origin not in erased
+            and review.values["user"] in (None, *self.users)
+            and review.values["place"] in self.places
         }
 
 
@@ -99,8 +100,7 @@ class Ownership(RuleBasedStateMachine):
         kept = []
         for kind, rows in dump_rows(dump, prefix, version).items():
             for key, values in rows.items():
-                author = REVIEWS[key][0] if kind == "reviews" else None
-                if not {(dump, key), (dump, author)} & self.erased:
+                if not {(dump, own) for own in (key, *REVIEWS.get(key, ()))} & self.erased:
                     kept.append((getattr(model, kind), prefix + key, Fact((dump, key), source, values)))
         if any(key in stored and stored[key].source != source for stored, key, _ in kept):
             self.seen.add("refused load")
@@ -121,6 +121,8 @@ class Ownership(RuleBasedStateMachine):
         assert told == [new, changed, len(kept) - new - changed]
         if len(kept) < len(PLACES) + len(USERS) + len(REVIEWS):
             self.seen.add("load over an erasure")
+        if any((dump, place) in self.erased for place in PLACES):
+            self.seen.add("load over a removed place")
 
     @precondition(lambda self: self.model.places)
     @rule(user=st.sampled_from([None, *USERS, "x:u1"]), review=st.sampled_from(["r1", "r3", "w1"]), data=st.data())
@@ -141,9 +143,21 @@ class Ownership(RuleBasedStateMachine):
     @rule(facts=st.sampled_from([{"open": False}, {"open": True}, {"name": "Edited"}]), data=st.data())
     def edit(self, facts, data):
         place = self.pick(data, "places")
-        edit_place(Editor(self.graph, self.pers.models), place, facts)
+        self.pers.edit_place(place, **facts)
         self.model.places[place].values |= facts
         self.model.places[place].edited |= set(facts)
+
+    @precondition(lambda self: len(self.model.places) > 1)
+    @rule(data=st.data())
+    def remove_place(self, data):
+        key = self.pick(data, "places")
+        place = self.model.places[key]
+        lasting = {(place.origin[0], review) for review in ("r1", "r2", "r3")}
+        if not any(each.values["place"] == key and each.origin in lasting for each in self.model.reviews.values()):
+            return  # Under another name only its reviews tell, and it has none that every version shares.
+        self.pers.delete_place(key)
+        self.erased.add(place.origin)
+        self.model.drop(self.erased)
 
     @precondition(lambda self: self.model.users)
     @rule(data=st.data())
@@ -208,6 +222,8 @@ class Ownership(RuleBasedStateMachine):
         self.model.drop(self.erased)
         if self.model != model:
             self.seen.add("restore over an erasure")
+        if self.model.places != model.places:
+            self.seen.add("restore over a removed place")
 
     @invariant()
     def the_graph_is_the_model(self):
@@ -219,6 +235,13 @@ class Ownership(RuleBasedStateMachine):
         )
         for kind, rows in stored.items():
             assert sorted(rows) == sorted([key, f.source, f.values] for key, f in getattr(self.model, kind).items())
+
+    @invariant()
+    def a_search_finds_what_is_there_now(self):
+        found = {place.place_id: place.name for place in self.pers.search()}
+        assert found == {key: place.values["name"] for key, place in self.model.places.items() if place.values["open"]}
+        renamed = {key for key, place in self.model.places.items() if place.values["name"] == "Edited"}
+        assert {place.place_id for place in self.pers.search("edited", closed=True)} == renamed
 
 
 def test_the_graph_follows_the_model(pers):
@@ -238,4 +261,6 @@ def test_the_graph_follows_the_model(pers):
         "load over an edit",
         "load over an erasure",
         "restore over an erasure",
+        "load over a removed place",
+        "restore over a removed place",
     }

@@ -24,6 +24,16 @@ def test_a_city_is_ranked_wherever_the_user_lives(corpus, ranker):
     assert set(ranked(ranker, city=" BRÍLL").places) == set(in_city(corpus, "Brill"))
 
 
+def test_on_a_trip_distances_are_from_the_city(corpus, ranker):
+    assert ranked(ranker, city="Brill").distances_km.max() < 30
+    assert 0 < len(ranked(ranker, city="Brill", radius_km=3).places) < len(in_city(corpus, "Brill"))
+    assert ranker.similar(30, Filters(city="Brill"), 10).distances_km.max() < 30
+    assert ranked(ranker, city="Brill", near=(40.01, -80.02)).distances_km.min() > 500
+    at_home, usual = ranked(ranker, 5, city="Alden"), ranked(ranker)
+    km = dict(zip(usual.places, usual.distances_km, strict=True))
+    assert at_home.distances_km.tolist() == [km[place] for place in at_home.places]
+
+
 @pytest.mark.parametrize("filters", [{"city": "Nowhere"}, {"categories": ["Falconry"]}, {"among": np.array([], int)}])
 def test_nothing_matches(ranker, filters):
     assert not len(ranked(ranker, **filters).places)

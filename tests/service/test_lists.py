@@ -83,7 +83,7 @@ def test_filters(pers, regulars):
     assert [item.aspect for item in cheap.items] == ["price"] * 10
     assert set(ids(pers.recommend(user, among=ids(usual)[25:]))) == set(ids(usual)[25:])
     assert ids(pers.recommend(user, exclude=[first.place_id], n=3)) == ids(usual)[1:4]
-    assert pers.recommend(user, among=[]).items == pers.recommend(user, city="Nowhere").items == []
+    assert pers.recommend(user, among=[]).items == []
 
 
 def test_someone_new(pers):
@@ -169,7 +169,8 @@ def test_unknown_ids_are_named(pers):
 def test_cities_and_names_are_found_in_any_case_and_agree_with_other_searches(pers):
     city = pers.search()[0].city
     assert pers.search(city=city.swapcase(), aspect="price") == pers.search(aspect="price") != []
-    assert pers.search(city=city[:-1]) == []
+    with pytest.raises(BadInput, match=f"The nearest are: {city}"):
+        pers.search(city=city[:-1])
     user = pers.user("u1")
     assert user in pers.users(user.name.swapcase(), n=100) and pers.users("u1") == [user]
     assert all(found.name.startswith(user.name) for found in pers.users(user.name.upper()))

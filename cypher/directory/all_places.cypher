@@ -1,0 +1,2 @@
+MATCH (place:Place)
+// include directory/row

@@ -1,0 +1,1 @@
+MATCH (marker:PERS) RETURN marker.build, marker.latest_change

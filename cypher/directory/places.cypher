@@ -1,0 +1,3 @@
+UNWIND $ids AS id
+MATCH (place:Place {id: id})
+// include directory/row

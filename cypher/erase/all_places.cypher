@@ -1,0 +1,1 @@
+MATCH (place:Place) WHERE place.source IS NOT NULL RETURN place.id, place.source
