@@ -53,12 +53,12 @@ class Labels:
     def _suggestion(self, name: str, current: Flags) -> str:
         from rapidfuzz import fuzz, process
 
-        names = [known for known, _ in self.counts(current).most_common()]
-        found = process.extract(
-            name, names, scorer=fuzz.WRatio, processor=match_key, limit=NAMES_SUGGESTED, score_cutoff=LEAST_LIKENESS
-        )
-        if found:
-            return f"The nearest are: {', '.join(known for known, _, _ in found)}."
+        names = [known for known, _ in self.counts(current).most_common() if not known.endswith(("=true", "=false"))]
+        key = match_key(name)
+        alike = process.extract(name, names, scorer=fuzz.ratio, processor=match_key, score_cutoff=LEAST_LIKENESS)
+        holding = [known for known in names if key and key in match_key(known)]
+        if nearest := list(dict.fromkeys([*holding, *(known for known, _, _ in alike)])):
+            return f"The nearest are: {', '.join(nearest[:NAMES_SUGGESTED])}."
         return f"The commonest are: {', '.join(names[:NAMES_SUGGESTED])}." if names else ""
 
 

@@ -22,6 +22,7 @@ class NameIndex:
     def __init__(self) -> None:
         self._rows: dict[str, array[int]] = {}  # by each word, and by the whole name as one word
         self._words: list[str] = []  # sorted
+        self._by_length: dict[int, list[str]] = {}
         self._text = ""  # a line for each name, with a space before each word
         self._line_ends = np.empty(0, np.int64)
 
@@ -37,6 +38,7 @@ class NameIndex:
                 if word not in self._rows:
                     self._rows[word] = array("i")
                     self._words.append(word)
+                    self._by_length.setdefault(len(word), []).append(word)
                 self._rows[word].append(row)
         if lines:
             self._words.sort()
@@ -80,8 +82,13 @@ class NameIndex:
         from rapidfuzz.distance import OSA
 
         slips = (len(word) >= LETTERS_FOR_ONE_SLIP) + (len(word) >= LETTERS_FOR_TWO_SLIPS)
-        found = process.extract(word, self._words, scorer=OSA.distance, score_cutoff=slips, limit=None) if slips else []
-        return [known for known, _, _ in found]
+        return [
+            known
+            for length in range(len(word) - slips, len(word) + slips + 1)
+            for known, _, _ in process.extract(
+                word, self._by_length.get(length, ()), scorer=OSA.distance, score_cutoff=slips, limit=None
+            )
+        ]
 
     def _bearing(self, words: Iterable[str]) -> Flags:
         marked = np.zeros(len(self), bool)
