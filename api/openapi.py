@@ -8,10 +8,8 @@ from typing import Any
 
 import msgspec
 
-from pers_graph.results import Stored
-
 from .routes import SECTIONS
-from .routing import Operation
+from .routing import CREATING, Operation
 from .shapes import LARGEST_BODY, Failure
 
 Json = dict[str, Any]
@@ -77,12 +75,14 @@ def _parameters(operation: Operation) -> list[Json]:
 def _responses(operation: Operation, content: dict[Any, Json]) -> Json:
     if operation.result is NoneType:
         responses: Json = {"204": {"description": "Done."}}
-    elif operation.result is Stored:
+    elif operation.result in CREATING:
         outcomes = {"200": "It was there already.", "201": "It is stored."}
-        responses = {status: {"description": text, "content": content[Stored]} for status, text in outcomes.items()}
+        responses = {
+            status: {"description": text, "content": content[operation.result]} for status, text in outcomes.items()
+        }
     else:
         responses = {"200": {"description": "The answer.", "content": content[operation.result]}}
-    applies = {409: operation.result is Stored, 413: operation.body is not None}
+    applies = {409: operation.result in CREATING, 413: operation.body is not None}
     return responses | {
         str(status): {"description": text, "content": content[Failure]}
         for status, text in FAILURES.items()

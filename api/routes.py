@@ -5,6 +5,7 @@ from msgspec.structs import asdict
 from pers_graph import results
 from pers_graph.client import Pers
 from pers_graph.errors import BadInput
+from pers_graph.events import Event, Preferences
 from pers_graph.recommend.options import ListOptions, SearchOptions
 from pers_graph.recommend.place_reviews import ReviewOptions
 from pers_graph.results import Recommendations, Stored
@@ -157,9 +158,28 @@ def unblock_quote(pers: Pers, review_id: str) -> None:
     pers.unblock_quote(review_id)
 
 
+@writes("POST", "/events")
+def add_events(pers: Pers, body: Event | list[Event]) -> results.EventsStored:
+    """Add a view, click, save, visit, booking or dismissal, or a list of them.
+
+    They shape the user's next list. Sent twice, an event is stored once. One that cannot be stored is listed under
+    `rejected`, and the others are stored. If none can be, the reply is the first one's error.
+    """
+    return pers.add_events(body if isinstance(body, list) else [body])
+
+
+@writes("PUT", "/users/{user_id}")
+def set_preferences(pers: Pers, user_id: str, body: Preferences) -> None:
+    """Store what a user says that they like and care about.
+
+    It replaces what they said before. An unknown user is created.
+    """
+    pers.set_preferences(user_id, **asdict(body))
+
+
 @writes("DELETE", "/users/{user_id}")
 def delete_user(pers: Pers, user_id: str) -> None:
-    """Delete a user with all that they wrote.
+    """Delete a user with all that they wrote and did.
 
     Loading their dump again does not bring them back.
     """

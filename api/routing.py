@@ -15,13 +15,14 @@ from werkzeug.routing import BaseConverter
 
 from pers_graph.client import Pers
 from pers_graph.errors import BadInput
-from pers_graph.results import Stored
+from pers_graph.results import EventsStored, Stored
 
 from .access import Access
 from .shapes import LARGEST_BODY
 
 F = TypeVar("F", bound=Callable[..., Any])
 S = TypeVar("S", bound=msgspec.Struct)
+CREATING = (Stored, EventsStored)  # the answers that come with 201 when something is new
 SEE_DOCS = "/docs lists what each route takes."
 
 
@@ -119,7 +120,7 @@ class Operation:
             result = self.function(pers, **arguments)
             if result is None:
                 return Response(status=204)
-            return json_response(result, 201 if isinstance(result, Stored) and result.created else 200)
+            return json_response(result, 201 if isinstance(result, CREATING) and result.created else 200)
 
         return respond
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import asdict
 
+from pers_graph.events import Preferences
 from pers_graph.limits import LONGEST_ID, LONGEST_NAME, LONGEST_POSTED_TEXT, MOST_CATEGORIES, RANGES
 from pers_graph.recommend.options import (
     DEFAULT_FOUND,
@@ -49,7 +50,8 @@ class NewcomerListing(ListOptions):
 
 
 class GroupListing(ListOptions):
-    user_ids: Annotated[list[str], Meta(min_length=1, max_length=LARGEST_GROUP, description="Who goes together.")]
+    user_ids: Annotated[tuple[str, ...], Meta(max_length=LARGEST_GROUP, description="Who goes together.")] = ()
+    guests: Annotated[tuple[Preferences, ...], Meta(description="Those who come along and are no users.")] = ()
 
 
 class BatchListing(ListOptions):

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-app = typer.Typer(help="Load places and reviews into the graph.", no_args_is_help=True)
+app = typer.Typer(help="Load places, reviews and events into the graph.", no_args_is_help=True)
 
 REJECTED_STATUS = 3
 
@@ -20,6 +20,7 @@ Attach = Annotated[bool, typer.Option("--attach", help="Ids of another source's 
 Rejects = Annotated[Path | None, typer.Option(help="A new file for rejected rows, instead of one in PERS_HOME.")]
 DateOrder = Annotated[str | None, typer.Option(metavar="dmy|mdy", help="How to read a date such as 03/04/2020.")]
 Encoding = Annotated[str | None, typer.Option(help="That of text files, if not UTF-8, such as windows-1252.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the mapping and the counts; store nothing.")]
 Mapped = Annotated[list[str] | None, typer.Option(metavar="FIELD=COLUMN", help="Say where a field is. Repeatable.")]
 Filter = Annotated[list[str] | None, typer.Option(help="Load only the places that match. Repeat it for several.")]
 
@@ -111,7 +112,7 @@ def csv(
     ] = None,
     date_order: DateOrder = None,
     encoding: Encoding = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the mapping and the counts; store nothing.")] = False,
+    dry_run: DryRun = False,
     source: Source = None,
     prefix: Prefix = "",
     attach: Attach = False,
@@ -129,6 +130,23 @@ def csv(
         "date_order": date_order,
     }
     _load("csv", paths, source=source, prefix=prefix, attach=attach, rejects=rejects, dry_run=dry_run, **options)
+
+
+@app.command(cls=_NoRepeats)
+def events(
+    paths: Paths,
+    event: Annotated[str | None, typer.Option(metavar="KIND", help="The kind of every row, such as click.")] = None,
+    column: Mapped = None,
+    date_order: DateOrder = None,
+    encoding: Encoding = None,
+    dry_run: DryRun = False,
+    source: Source = None,
+    prefix: Annotated[str, typer.Option(help="The prefix that the users and places were loaded with.")] = "",
+    rejects: Rejects = None,
+) -> None:
+    """Load views, clicks, saves, visits, bookings and dismissals: a user, place, event and timestamp in each row."""
+    options = {"event": event, "columns": _mapping(column, "--column"), "date_order": date_order, "encoding": encoding}
+    _load("events", paths, source=source, prefix=prefix, attach=False, rejects=rejects, dry_run=dry_run, **options)
 
 
 def _scale(text: str) -> tuple[float, float]:

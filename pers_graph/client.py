@@ -5,15 +5,16 @@ Methods import the heavy parts when they are called, so that asking for a list n
 
 import datetime as dt
 import threading
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from pers_graph import results
-from pers_graph.edits import erasures, places, reviews
+from pers_graph.edits import erasures, events, places, reviews, users
 from pers_graph.edits.blocking import set_quote_blocked
 from pers_graph.edits.editor import Editor
 from pers_graph.errors import BadInput
+from pers_graph.events import Event, Preferences
 from pers_graph.graph import schema
 from pers_graph.graph.builds import read_record
 from pers_graph.graph.connection import Graph
@@ -21,6 +22,7 @@ from pers_graph.localdb.reach import reach
 from pers_graph.localdb.server import LocalServer
 from pers_graph.models import ModelCache
 from pers_graph.progress import Progress
+from pers_graph.recommend.lists import require_aspects
 from pers_graph.recommend.lookups import Lookups
 from pers_graph.recommend.options import DEFAULT_FOUND, ListKeywords, ListOptions, SearchKeywords, SearchOptions
 from pers_graph.recommend.place_reviews import ReviewOptions, Side, place_reviews
@@ -90,7 +92,7 @@ class Pers:
         dry_run: bool = False,
         **loader_options: object,
     ) -> "Summary":
-        """As `pers load`. The kind "csv" also takes a polars or pandas frame in place of a path."""
+        """As `pers load`. The kinds "csv" and "events" also take a polars or pandas frame in place of a path."""
         from pers_graph import loading
 
         name, batches = loading.read_source(kind, path, source, **loader_options)
@@ -192,9 +194,11 @@ class Pers:
         """For someone unknown, from any of: places they like, aspects they care about, and `lat` and `lon`."""
         return self._recommender().for_newcomer(likes, cares, ListOptions(**options))
 
-    def recommend_group(self, user_ids: Sequence[str], **options: Unpack[ListKeywords]) -> results.Recommendations:
-        """One list for people who go together."""
-        return self._recommender().for_group(user_ids, ListOptions(**options))
+    def recommend_group(
+        self, user_ids: Sequence[str], guests: Sequence[Preferences] = (), **options: Unpack[ListKeywords]
+    ) -> results.Recommendations:
+        """One list for people who go together. Guests are those of them who are no users."""
+        return self._recommender().for_group(user_ids, guests, ListOptions(**options))
 
     def recommend_cluster(self, cluster_id: str, **options: Unpack[ListKeywords]) -> results.Recommendations:
         """One list for a cluster's most typical users, with reasons from its aspects."""
@@ -287,7 +291,7 @@ class Pers:
         set_quote_blocked(self._editor(), review_id, False)
 
     def delete_user(self, user_id: str) -> None:
-        """With all that they wrote. Loading their dump again does not bring them back."""
+        """With all that they wrote and did. Loading their dump again does not bring them back."""
         erasures.erase(self._editor(), "user", user_id)
 
     def add_place(
@@ -311,6 +315,17 @@ class Pers:
     def set_interest(self, user_id: str, place_id: str, interested: bool) -> None:
         """A place in which the user is not interested stays out of their lists."""
         reviews.set_interest(self._editor(), user_id, place_id, interested)
+
+    def add_events(self, batch: Iterable[Event | Mapping[str, object]]) -> results.EventsStored:
+        """Each has user_id, place_id, event and, unless it happens now, timestamp. Unknown users are created."""
+        return events.add_events(self.graph, batch)
+
+    def set_preferences(self, user_id: str, *, likes: Sequence[str] = (), cares: Sequence[str] = ()) -> None:
+        """Replace the places that a user says they like, and the aspects that they care about. Creates the user."""
+        stated = Preferences(likes, cares)
+        if cares:
+            require_aspects(self.models.served(self.graph), cares)
+        users.set_preferences(self._editor(), user_id, stated)
 
     # The local Neo4j
 

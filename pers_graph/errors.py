@@ -27,3 +27,7 @@ class NeedsBuild(Unavailable):
 
 def unknown(kind: str, node_id: str) -> NotFound:
     return NotFound(f"There is no {kind} with the id {node_id!r}. Ids are case-sensitive, as the source wrote them.")
+
+
+def foreign_user(user_id: str | None) -> Conflict:
+    return Conflict(f"The user {user_id!r} was not made by PERS, which leaves it alone. Use another id.")

@@ -245,6 +245,8 @@ class UserDetail(Struct):
     reviews: int
     tastes: list[Taste]
     cluster: str | None
+    likes: list[str] = []  # as they stated, like `cares`
+    cares: list[str] = []
 
 
 class Cluster(Struct):
@@ -272,6 +274,25 @@ class Stored(Struct):
     id: str
     created: bool
     aspects: dict[str, float] = {}
+
+
+class RejectedEvent(Struct):
+    """`index` is its position in the batch, from 0."""
+
+    index: int
+    reason: str
+
+
+class EventsStored(Struct):
+    """How many events were new and how many were known already, and those that could not be stored."""
+
+    stored: int
+    repeated: int
+    rejected: list[RejectedEvent]
+
+    @property
+    def created(self) -> bool:
+        return self.stored > 0
 
 
 class BuildSummary(Struct):

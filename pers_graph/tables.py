@@ -15,6 +15,7 @@ class Table(StrEnum):
     friendships = "friendships"
     reviews = "reviews"
     tips = "tips"
+    events = "events"
     other = "other"  # Records that fit no table. They are only counted.
 
 
@@ -54,6 +55,8 @@ SCHEMAS: dict[Table, Columns] = {
         "sub_ratings": pl.String,  # JSON
     },
     Table.tips: {"user_id": pl.String, "place_id": pl.String, "date": pl.Date, "text": pl.String},
+    # `event` is the name of an EventKind, and `time` counts milliseconds since 1970. The place must be in the graph.
+    Table.events: {"user_id": pl.String, "place_id": pl.String, "event": pl.String, "time": pl.Int64},
     Table.other: {"text": pl.String},
 }
 

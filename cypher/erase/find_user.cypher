@@ -1,5 +1,6 @@
 MATCH (user:User {id: $id}) WHERE user.source IS NOT NULL
-RETURN [user.source] + coalesce(user.former_sources, []), COLLECT {
+RETURN [user.source] + coalesce(user.former_sources, [])
+  + COLLECT { MATCH (user)-[event:INTERACTED]->() RETURN DISTINCT event.source }, COLLECT {
   MATCH (user)-[:WROTE]->(written)-[:REVIEWS|TIP_FOR]->(place) WHERE written.source IS NOT NULL
   RETURN
   // include erase/written

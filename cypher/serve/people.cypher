@@ -3,6 +3,7 @@ WITH coalesce($build, marker.build) AS build
 RETURN build, COLLECT {
   UNWIND $ids AS id
   MATCH (user:User {id: id}) WHERE user.source IS NOT NULL
+  WITH id, user, user.revision AS revision  // It is read first, so that it never vouches for a later event.
   CALL (user) {
     MATCH (user)-[:FRIEND_OF]-(friend) WHERE friend <> user
     WITH DISTINCT friend ORDER BY friend.id
@@ -28,6 +29,11 @@ RETURN build, COLLECT {
       RETURN [place.id, left(review.text, $characters)]
     },
     [(user)-[:NOT_INTERESTED]->(place) | place.id],
-    friendsLikes
+    friendsLikes,
+    // include serve/events
+    ,
+    [(user)-[:LIKES]->(place) | place.id],
+    coalesce(user.cares, []),
+    revision
   ]
 }

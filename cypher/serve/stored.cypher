@@ -1,10 +1,12 @@
 MATCH (marker:PERS)
 WITH marker.build AS build
-MATCH (user:User {id: $id})
+// A stored list knows nothing of stated tastes, or of an event that came while it was being made.
+MATCH (user:User {id: $id}) WHERE coalesce(user.cares, []) = []
+WITH build, user, coalesce(user.revision, 0) AS revision
 RETURN build,
   // include serve/tastes
   ,
-  [(user)-[edge:RECOMMENDED]->(place) WHERE edge.build = build | [
+  [(user)-[edge:RECOMMENDED]->(place) WHERE edge.build = build AND coalesce(edge.revision, 0) = revision | [
     edge.rank, edge.length, edge.score, edge.distance_km, edge.because, edge.because_name, edge.because_link,
     edge[$groups], edge[$slots],
     // include serve/place_evidence

@@ -3,4 +3,5 @@ WITH marker.build AS build
 MATCH (user:User {id: $id}) WHERE user.source IS NOT NULL
 RETURN user.name AS name, COUNT { (user)-[:WROTE]->(:Review) } AS reviews,
   // include serve/tastes
-  AS tastes, [(user)-[:IN_CLUSTER {build: build}]->(cluster) | cluster.id][0] AS cluster
+  AS tastes, [(user)-[:IN_CLUSTER {build: build}]->(cluster) | cluster.id][0] AS cluster,
+  [(user)-[:LIKES]->(place) | place.id] AS likes, coalesce(user.cares, []) AS cares

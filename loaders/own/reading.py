@@ -21,6 +21,7 @@ from ..workbooks import is_sheet
 from . import google_local
 from .blocks import read_blocks
 from .branches import PAGING, clues_in, ids_of
+from .event_names import refuse_events
 from .layout import AUTHOR, TEXTS, Layout
 from .names import is_known
 from .nested import LINE
@@ -122,6 +123,8 @@ class Reading:
         if earlier:
             layout.columns = {field: list(names) for field, names in earlier.columns.items()}
         find_review_fields(layout, one_place=self._options.place is not None)
+        if not earlier:
+            refuse_events(layout)
         if not layout.column(*AUTHOR, *TEXTS, "stars"):
             advice = layout.advice("text", "COLUMN")
             raise BadInput(f"{file.name} has no column for text, stars or author. {layout.listing()} Pass {advice}.")

@@ -25,7 +25,9 @@ def store_lists(graph: Graph, model: BuildModels, user_ids: Sequence[str], worke
     ranking = threading.Lock()  # Two rankers would pass the interpreter back and forth at each small array.
 
     def store(batch: Sequence[str]) -> None:
-        subjects = [Subject.of(person, model) for person in read_people(graph, batch, model.id)[1].values()]
+        people = read_people(graph, batch, model.id)[1].values()
+        subjects = [Subject.of(person, model) for person in people]
+        revisions = {person.user_id: person.revision for person in people if person.revision}
         lister, scorer = Lister(graph, model, ListOptions()), GdsAlgorithms(graph, BUILD_PROJECTIONS)
         with ranking:
             lists = lister.rank(subjects, partial(workers.rank, model))
@@ -35,7 +37,7 @@ def store_lists(graph: Graph, model: BuildModels, user_ids: Sequence[str], worke
             for index, answer in enumerate(lister.explain(subjects, lists, groupings["core"]))
         ]
         with writing:
-            graph.write("build/write_recommended", rows=rows)
+            graph.write("build/write_recommended", rows=rows, revisions=revisions)
         advance(len(batch))
 
     with in_background(BATCHES_AT_ONCE) as start:

@@ -26,6 +26,9 @@ def recommend(
         typer.FileText | None, typer.Option(encoding="utf-8-sig", errors="replace", help="User ids, one a line.")
     ] = None,
     members: Annotated[list[str] | None, repeated("--with", "USER", "Make one list for USER and this user.")] = None,
+    guest: Annotated[
+        bool, typer.Option("--guest", help="USER brings someone new, as --likes and --cares say.")
+    ] = False,
     cluster: Annotated[str | None, typer.Option(help="Make one list for a cluster of `pers clusters`.")] = None,
     likes: Annotated[list[str] | None, repeated("--likes", "PLACE", "For someone new: a place they like.")] = None,
     cares: Annotated[list[str] | None, repeated("--cares", "ASPECT", "For someone new: what they care about.")] = None,
@@ -51,11 +54,12 @@ def recommend(
 ) -> None:
     """Recommend places to a user, many users, a group, or (with no user) someone new."""
     from pers_graph import Pers
+    from pers_graph.events import Preferences
 
-    if sum((user is not None, users_file is not None, cluster is not None, bool(likes or cares))) > 1:
-        raise BadInput("Give only one of: USER, --users-file, --cluster, or --likes and --cares.")
-    if members and user is None:
-        raise BadInput("--with needs a USER as well.")
+    if sum((user is not None, users_file is not None, cluster is not None, bool(likes or cares) and not guest)) > 1:
+        raise BadInput("Give only one of: USER, --users-file, --cluster, or --likes and --cares. Or add --guest.")
+    if (members or guest) and user is None:
+        raise BadInput(f"{'--with' if members else '--guest'} needs a USER as well.")
     options: ListKeywords = {
         "n": n,
         "offset": offset,
@@ -79,10 +83,11 @@ def recommend(
             answers = [pers.recommend_cluster(cluster, **options)]
         elif user is None:
             answers = [pers.recommend_new(likes or (), cares or (), **options)]
+        elif members or guest:
+            guests = [Preferences(likes or (), cares or ())] if guest else []
+            answers = [pers.recommend_group([user, *(members or ())], guests, **options)]
         else:
-            answers = [
-                pers.recommend_group([user, *members], **options) if members else pers.recommend(user, **options)
-            ]
+            answers = [pers.recommend(user, **options)]
         print_lists(answers, form)
 
 

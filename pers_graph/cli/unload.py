@@ -8,10 +8,10 @@ import typer
 def unload(
     source: Annotated[str, typer.Argument(help="The name that the load's summary gave, such as yelp.")],
     with_attached: Annotated[
-        bool, typer.Option("--with-attached", help="Also remove other sources' reviews of its places.")
+        bool, typer.Option("--with-attached", help="Also remove others' reviews and events at its places.")
     ] = False,
 ) -> None:
-    """Remove a source's places, users, reviews and tips from the graph."""
+    """Remove a source's places, users, reviews, tips and events from the graph."""
     from pers_graph import Pers
 
     with Pers.open() as pers:

@@ -5,7 +5,7 @@ import secrets
 
 from pers_graph import limits
 from pers_graph.edits.editor import ID_LENGTH, Edit, Editor, content_id
-from pers_graph.errors import BadInput, Conflict, unknown
+from pers_graph.errors import BadInput, Conflict, foreign_user, unknown
 from pers_graph.graph.history import API_SOURCE, add_to_history
 from pers_graph.results import Stored
 
@@ -43,7 +43,7 @@ def add_review(
         if not found["place"]:
             raise unknown("place", place_id)
         if found["foreign_user"]:
-            raise Conflict(f"The user {user_id!r} was not made by PERS, which leaves it alone. Use another id.")
+            raise foreign_user(user_id)
         if (stored := found["review"]) is None:
             edit.transaction.write("edit/add_review", id=new_id, source=API_SOURCE, date=day, **content)
             add_to_history(edit.transaction, turnover=1)

@@ -48,6 +48,10 @@ class Erased:
         """It was erased from this source, under whichever prefix."""
         return not self.digests.isdisjoint(self.source_digests(kind, source, node_id))
 
+    def from_any_source(self, kind: Kind, node_id: str) -> bool:
+        """It was erased under this id, or from a source whose rows would now get this id."""
+        return self.under_this_id(kind, node_id) or any(self.from_source(kind, name, node_id) for name in self._sources)
+
     def in_format_1(self, kind: Kind, source: str, node_id: str) -> bool:
         """Those erasures name no source, so they hold for every one."""
         prefixes = {"", *self._source(source).prefixes}

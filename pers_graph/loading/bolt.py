@@ -161,7 +161,7 @@ class BoltWriter:
 
     def _write(self, table: Table, query: str, rows: Rows, transaction: Runner) -> Outcome:
         before = _count(transaction, table)
-        rows = self._not_erased_meanwhile(transaction, table, rows)
+        rows = self.not_erased_meanwhile(transaction, ERASABLE_COLUMNS.get(table, {}), rows)
         ((taken, changed),) = transaction.write(query, rows=rows, source=self._source)
         new = _count(transaction, table) - before
         if table is Table.reviews:
@@ -170,7 +170,7 @@ class BoltWriter:
             note_all_changed(transaction)
         return Outcome(taken, new, changed)
 
-    def _not_erased_meanwhile(self, transaction: Runner, table: Table, rows: Rows) -> Rows:
+    def not_erased_meanwhile(self, transaction: Runner, columns: dict[str, Kind], rows: Rows) -> Rows:
         if (erasures := _count(transaction, "erased")) != self._erasures:
             self._erasures, self._erased_meanwhile = (
                 erasures,
@@ -178,7 +178,7 @@ class BoltWriter:
             )
         if not self._erased_meanwhile.digests:
             return rows
-        is_erased, columns = self._erased_meanwhile.under_this_id, ERASABLE_COLUMNS.get(table, {})
+        is_erased = self._erased_meanwhile.under_this_id
         return [
             row for row in rows if not any(row[name] and is_erased(kind, row[name]) for name, kind in columns.items())
         ]

@@ -6,6 +6,7 @@ import polars as pl
 
 from pers_graph import limits
 from pers_graph.errors import BadInput
+from pers_graph.events import KINDS_IN_WORDS, EventKind, latest_ms
 from pers_graph.tables import SCHEMAS, Batch, Table
 
 IDS = ("id", "user_id", "place_id", "friend_id")
@@ -18,6 +19,7 @@ REQUIRED = {
     Table.friendships: ("user_id", "friend_id"),
     Table.reviews: ("place_id",),
     Table.tips: ("place_id",),
+    Table.events: ("user_id", "place_id", "event"),
     Table.other: (),
 }
 
@@ -74,6 +76,11 @@ def _problems(table: Table) -> list[pl.Expr]:
     if table is Table.reviews:
         says_nothing = pl.all_horizontal(pl.col("user_id", "stars", "date", "text", "sub_ratings").is_null())
         failures.append((says_nothing, "it has no author, stars, date or text"))
+    if table is Table.events:
+        failures.append(
+            (~pl.col("event").is_in(list(EventKind.__members__)), f"event must be one of: {KINDS_IN_WORDS}")
+        )
+        failures.append((~pl.col("time").is_between(0, latest_ms()), "its time is in the future, or before 1970"))
     if table is Table.other:
         failures.append((pl.lit(True), "it fits no table"))
     return [pl.when(failed).then(pl.lit(reason)) for failed, reason in failures]

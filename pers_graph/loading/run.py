@@ -29,6 +29,7 @@ from pers_graph.loading.bolt import (
     write_awaited_friends,
 )
 from pers_graph.loading.erased_rows import ErasedRows
+from pers_graph.loading.events import EventWriter
 from pers_graph.loading.owners import check_owners, check_same_data
 from pers_graph.loading.scratch import scratch_folder
 from pers_graph.loading.staging import Staging
@@ -77,7 +78,8 @@ def load(
         prefixes = sources.setdefault(source, Source()).prefixes
         last_path = prefixes.get(prefix)
         prefixes[prefix] = (last_path or "") if named_after is None else _path_digest(named_after)
-        erased_rows = ErasedRows(graph, Erased(digests, sources), source, attach)
+        erased = Erased(digests, sources)
+        erased_rows = ErasedRows(graph, erased, source, attach)
         tables = erased_rows.left_out_of(staged)
         if named_after is not None:
             check_same_data(graph, source, tables, same_path=last_path == prefixes[prefix])
@@ -92,6 +94,7 @@ def load(
         in_turn(graph, note_all_changed)
         for table, outcome in outcomes.items():
             summary.written(table, len(getattr(staged, table)), outcome)
+        EventWriter(graph, writer, erased, summary).write(staging.events, progress)
     if not summary.rejected:
         summary.rejects_file = None
     return summary
@@ -123,7 +126,7 @@ def unload(
 ) -> dict[str, int]:
     """Remove what loads of `source` added, and return how many of each kind went.
 
-    `with_attached` also removes the reviews and tips that others have attached to its places.
+    `with_attached` also removes the reviews, tips and events that others have attached to its places.
     """
     with lease(graph, "unload"):
         removed = remove_source(graph, source, with_attached, progress or Progress())

@@ -27,7 +27,7 @@ class Staging:
         self._rows = {table: Spool(folder) for table in Table}
         self._keys = {table: Spool(folder) for table in (Table.reviews, Table.tips)}
         self._ids, self._lacks = IdMaker(), Lacks()
-        self.friends = Friends(folder, summary)
+        self.friends, self.events = Friends(folder, summary), self._rows[Table.events]
 
     def stage(self, batches: Iterable[Batch], stored_users: Callable[[], Iterable[pl.Series]]) -> Tables:
         """`stored_users` gives the ids that earlier loads of this source left, who may be friends too."""
@@ -89,6 +89,9 @@ class Staging:
     def _keep(self, table: Table, rows: pl.DataFrame) -> None:
         if table is Table.friendships:
             self.friends.add(rows)
+        elif table is Table.events:
+            self._summary.counts[table].stored += rows.height
+            self.events.append(rows)
         elif table is Table.checkins:
             self._summary.counts[table].stored += rows.height
             self._describe(Table.places, rows.select("checkins", "file", id="place_id"))

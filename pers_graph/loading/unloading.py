@@ -14,20 +14,23 @@ from pers_graph.loading.bolt import in_turn
 from pers_graph.progress import Progress
 
 NODES_A_TRANSACTION = {"reviews": 10_000, "tips": 10_000, "places": 200, "users": 2000}
+EDGES_A_TRANSACTION = 5000  # of events
 LABELS = {"reviews": "Review", "tips": "Tip", "places": "Place", "users": "User"}
 TEXTS = ("reviews", "tips")
 
 
 def remove_source(graph: Graph, source: str, with_attached: bool, progress: Progress) -> dict[str, int]:
     held: dict[str, Counter[str]] = {}
-    for name, kind, count in graph.read("load/sources"):
+    for name, kind, count in (*graph.read("load/sources"), *graph.read("load/event_sources")):
         held.setdefault(name, Counter())[kind] = count
     if source not in held:
         raise NotFound(f"The graph holds no source named {source!r}. It holds: {', '.join(sorted(held)) or 'none'}.")
     if not with_attached:
-        _refuse_if_attached(graph, source)
+        _refuse_if_attached(graph, source, with_events=True)
     in_turn(graph, partial(add_to_history, unloads=1))
     removed = dict.fromkeys(NODES_A_TRANSACTION, 0)
+    if events := sum(_remove(graph, "events", source, graph.stream("load/source_events", source=source))):
+        removed["events"] = events
     for other, _ in graph.read("load/attached", source=source) if with_attached else ():
         for kind in TEXTS:
             nodes = graph.stream("load/attached_nodes", source=source, other=other, label=LABELS[kind])
@@ -41,7 +44,9 @@ def remove_source(graph: Graph, source: str, with_attached: bool, progress: Prog
         if kind == "places":
             graph.write("load/remove_unused_categories")
             in_turn(graph, note_all_changed)
-            _refuse_if_attached(graph, source)  # A review may have come through the API meanwhile.
+            # A review may have come through the API meanwhile. A late event goes with its place, or on a busy
+            # service no unload could ever finish.
+            _refuse_if_attached(graph, source, with_events=False)
     return removed
 
 
@@ -55,17 +60,25 @@ def _remove(graph: Graph, kind: str, source: str, records: Iterator[Record]) -> 
             add_to_history(transaction, turnover=count)
         return count
 
-    while nodes := [record[0] for record in islice(records, NODES_A_TRANSACTION[kind])]:
+    while nodes := [record[0] for record in islice(records, NODES_A_TRANSACTION.get(kind, EDGES_A_TRANSACTION))]:
         yield in_turn(graph, partial(remove, nodes))
 
 
-def _refuse_if_attached(graph: Graph, source: str) -> None:
-    if attached := graph.read("load/attached", source=source):
-        origins = " and ".join(
-            f"{count:,} from {'the API' if other == API_SOURCE else repr(other)}" for other, count in attached
-        )
+def _refuse_if_attached(graph: Graph, source: str, with_events: bool) -> None:
+    attached = {"reviews or tips": graph.read("load/attached", source=source)}
+    if with_events:
+        attached["events"] = graph.read("load/attached_events", source=source)
+    if losses := [
+        f"{what} of other origin, which would be lost: {_origins(by)}" for what, by in attached.items() if by
+    ]:
         raise Conflict(
-            f"The places of {source!r} have reviews or tips of other origin, which would be lost: {origins}. "
+            f"The places of {source!r} have {'. They also have '.join(losses)}. "
             f"To remove just those too, run: pers unload {source} --with-attached. "
             "To update the source instead, load it again, which keeps them."
         )
+
+
+def _origins(counts: list[Record]) -> str:
+    return " and ".join(
+        f"{count:,} from {'the API' if other == API_SOURCE else repr(other)}" for other, count in counts
+    )

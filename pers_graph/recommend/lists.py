@@ -7,12 +7,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from pers_graph.errors import BadInput
+from pers_graph.events import EventKind
 from pers_graph.explain.because import BecauseChooser
 from pers_graph.explain.evidence import PlaceEvidence
 from pers_graph.explain.graphs import GraphAlgorithms, Grouping, list_graph
 from pers_graph.explain.methods import METHODS
 from pers_graph.explain.presenting import Entry, bare_item, present
-from pers_graph.explain.reasons import Tastes
+from pers_graph.explain.reasons import Tastes, stated_tastes
 from pers_graph.graph.algorithms import CypherAlgorithms
 from pers_graph.graph.connection import Graph
 from pers_graph.models import BuildModels
@@ -24,6 +25,7 @@ from pers_graph.recommend.options import LONGEST_LIST, ListOptions
 from pers_graph.recommend.reads import Person, read_evidence, tastes_by_aspect
 from pers_graph.results import Recommendations
 
+STATED_STARS = 5.0  # what it counts for to say that one likes a place
 Rank = Callable[[Sequence[History], Filters, int], list[Ranking]]
 
 
@@ -39,15 +41,23 @@ class Subject:
     @classmethod
     def of(cls, person: Person, model: BuildModels) -> "Subject":
         friend_places = model.numbers(person.friends_likes)
+        reviewed = {review[0] for review in person.reviews}
+        liked = [
+            (place, STATED_STARS, int(model.ranker.now), None, None) for place in person.likes if place not in reviewed
+        ]
         history = History.of(
-            person.reviews,
+            [*person.reviews, *liked],
             person.texts,
             friend_places,
             model.place_numbers,
             model.priors.names,
             model.ranker.state.embedder,
         )
-        return cls(person.user_id, history, tastes_by_aspect(person.tastes), tuple(sorted(person.not_interested)))
+        cares = [aspect for aspect in person.cares if aspect in model.priors.aspects]  # A later build may have others.
+        tastes = tastes_by_aspect(person.tastes) | stated_tastes(cares)
+        dismissed = (place for place, kind, _ in person.events if kind == EventKind.dismissal.name)
+        barred = tuple(sorted({*person.not_interested, *dismissed}))
+        return cls(person.user_id, replace(history, cares=cares) if cares else history, tastes, barred)
 
 
 def require_aspects(model: BuildModels, names: Sequence[str]) -> None:

@@ -57,9 +57,9 @@ class Lookups:
 
     @consistent
     def user(self, user_id: str) -> UserDetail:
-        for name, reviews, rows, cluster in self.graph.read("serve/user", id=user_id):
+        for name, reviews, rows, cluster, likes, cares in self.graph.read("serve/user", id=user_id):
             tastes = sorted((Taste(*row) for row in msgspec.convert(rows, list[TasteRow])), key=lambda t: -t.lift)
-            return UserDetail(user_id, name, reviews, tastes, cluster)
+            return UserDetail(user_id, name, reviews, tastes, cluster, sorted(likes), cares)
         raise unknown("user", user_id)
 
     @consistent

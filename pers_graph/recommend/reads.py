@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from pers_graph.events import DAY_MS, EventKind, StoredEvent
 from pers_graph.explain.evidence import AspectEvidence, PlaceEvidence
 from pers_graph.graph.builds import Superseded
 from pers_graph.graph.connection import Runner
@@ -13,6 +14,8 @@ from pers_graph.ranking.history import LATEST_TEXTS, MOST_FRIEND_LIKES, StoredRe
 from pers_graph.ranking.text_embedder import CHARACTERS_READ
 from pers_graph.results import Place, Taste
 
+FLOODS = [EventKind.view.name, EventKind.click.name]
+MOST_OF_FLOODS = 200  # Only a user's latest views and clicks are read, which bounds the work of ranking.
 _SUMMARY = msgspec.json.Decoder(list[AspectEvidence])
 TasteRow = tuple[str, int, int, float, float]
 
@@ -24,6 +27,10 @@ class Person(msgspec.Struct, array_like=True):
     texts: list[tuple[str, str | None]]  # place and text of the latest reviews
     not_interested: list[str]
     friends_likes: list[str]
+    events: list[StoredEvent]  # Two sources may each give a row for one place and kind.
+    likes: list[str]  # as they stated, like `cares`
+    cares: list[str]
+    revision: int | None  # Each write of new events raises it.
 
 
 class StoredEntry(msgspec.Struct, array_like=True):
@@ -62,6 +69,9 @@ def read_people(runner: Runner, ids: Sequence[str], build: str | None = None) ->
         friendLikes=MOST_FRIEND_LIKES,
         texts=LATEST_TEXTS,
         characters=CHARACTERS_READ,
+        floods=FLOODS,
+        mostOfFloods=MOST_OF_FLOODS,
+        day=DAY_MS,
     )
     return build, {person.user_id: person for person in msgspec.convert(rows, list[Person])}
 

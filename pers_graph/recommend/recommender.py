@@ -8,12 +8,13 @@ from msgspec.structs import astuple
 
 from pers_graph.bulk import seldom_collecting
 from pers_graph.errors import BadInput, unknown
+from pers_graph.events import Preferences
 from pers_graph.explain.reasons import Tastes, stated_tastes
 from pers_graph.graph.connection import Graph
 from pers_graph.models import BuildModels, ModelCache
 from pers_graph.ranking.history import History
 from pers_graph.recommend import stored
-from pers_graph.recommend.lists import Lister, Subject, require_aspects
+from pers_graph.recommend.lists import STATED_STARS, Lister, Subject, require_aspects
 from pers_graph.recommend.options import LARGEST_GROUP, ListOptions
 from pers_graph.recommend.reads import read_evidence, read_people, read_stored, tastes_by_aspect
 from pers_graph.recommend.retrying import consistent
@@ -40,17 +41,15 @@ class Recommender:
     @consistent
     def for_newcomer(self, likes: Sequence[str], cares: Sequence[str], options: ListOptions) -> Recommendations:
         model = self.models.served(self.graph)
-        require_aspects(model, cares)
-        self._require_places(model, likes)
-        places = model.numbers(likes)
-        history = History(places, np.full(len(places), 5.0), np.full(len(places), float(model.ranker.now)), cares=cares)
-        return Lister(self.graph, model, options).lists([Subject(None, history, stated_tastes(cares))])[0]
+        return Lister(self.graph, model, options).lists([self._stranger(model, likes, cares)])[0]
 
     @consistent
-    def for_group(self, user_ids: Sequence[str], options: ListOptions) -> Recommendations:
-        if not 1 <= len(user_ids) <= LARGEST_GROUP:
-            raise BadInput(f"A group has from 1 to {LARGEST_GROUP} users.")
-        return self._group(user_ids, options)
+    def for_group(
+        self, user_ids: Sequence[str], guests: Sequence[Preferences], options: ListOptions
+    ) -> Recommendations:
+        if not 1 <= len(user_ids) + len(guests) <= LARGEST_GROUP:
+            raise BadInput(f"A group has from 1 to {LARGEST_GROUP} users and guests.")
+        return self._group(user_ids, options, guests=guests)
 
     @consistent
     def for_cluster(self, cluster_id: str, options: ListOptions) -> Recommendations:
@@ -93,8 +92,15 @@ class Recommender:
         model, subjects = self.subjects(user_ids)
         return Lister(self.graph, model, options).lists(subjects)
 
-    def _group(self, user_ids: Sequence[str], options: ListOptions, tastes: Tastes | None = None) -> Recommendations:
+    def _group(
+        self,
+        user_ids: Sequence[str],
+        options: ListOptions,
+        tastes: Tastes | None = None,
+        guests: Sequence[Preferences] = (),
+    ) -> Recommendations:
         model, members = self.subjects(list(dict.fromkeys(user_ids)))
+        members += [self._stranger(model, guest.likes, guest.cares) for guest in guests]
         histories = [member.history for member in members]
         not_interested = tuple(place for member in members for place in member.not_interested)
         everyone = Subject(tastes=tastes or _pooled_tastes(members), not_interested=not_interested)
@@ -107,6 +113,13 @@ class Recommender:
         if missing := [user for user in user_ids if user not in people]:
             raise unknown("user", missing[0])
         return model, [Subject.of(people[user], model) for user in user_ids]
+
+    def _stranger(self, model: BuildModels, likes: Sequence[str], cares: Sequence[str]) -> Subject:
+        require_aspects(model, cares)
+        self._require_places(model, likes)
+        places = model.numbers(likes)
+        stars, days = np.full(len(places), STATED_STARS), np.full(len(places), float(model.ranker.now))
+        return Subject(None, History(places, stars, days, cares=cares), stated_tastes(cares))
 
     def _require_places(self, model: BuildModels, place_ids: Sequence[str]) -> None:
         newer = [place for place in place_ids if place not in model.place_numbers]

@@ -1,0 +1,74 @@
+"""Stores events and reads them back. One edge holds the times at which a user did one kind of thing at a place.
+
+Events take no lock on the marker, only on their users, so they do not wait for reviews or for each other.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import polars as pl
+
+from pers_graph.events import DAY_MS, EventKind
+from pers_graph.graph.connection import Runner
+
+EVENTS_A_TRANSACTION = 2000
+PLACES_A_QUERY = 500
+REPEAT_MS = 3_600_000  # An event with no time repeats an equal one of the last hour.
+_READ_COLUMNS = pl.Schema(
+    {
+        "place": pl.Int32(),
+        "user_id": pl.String(),
+        "kind": pl.Enum(list(EventKind.__members__)),
+        "day": pl.List(pl.Int32),
+    }
+)
+
+
+class CheckedEvent(NamedTuple):
+    user_id: str
+    place_id: str
+    kind: str
+    time: int | None  # milliseconds since 1970
+
+
+class Obstacles(NamedTuple):
+    unknown_places: set[str]
+    foreign_users: set[str]  # those that another program made
+
+
+def find_obstacles(runner: Runner, user_ids: Iterable[str], place_ids: Iterable[str]) -> Obstacles:
+    ((places, users),) = runner.read("events/obstacles", users=list(set(user_ids)), places=list(set(place_ids)))
+    return Obstacles(set(places), set(users))
+
+
+def store_events(transaction: Runner, events: Iterable[CheckedEvent], source: str, now: int | None = None) -> int:
+    """Returns how many were new. Those with no time happened `now`, or else stay undated."""
+    grouped: dict[tuple[str, str, str], set[int | None]] = {}
+    for user, place, kind, time in events:
+        grouped.setdefault((user, place, kind), set()).add(time)
+    rows = [
+        (*key, sorted(time for time in times if time is not None), now is not None and None in times)
+        for key, times in sorted(grouped.items())
+    ]
+    # Locks that are taken in one order cannot deadlock.
+    transaction.write("events/lock_users", users=sorted({user for user, _, _ in grouped}), source=source)
+    return int(transaction.write("events/store", rows=rows, source=source, now=now, repeat=REPEAT_MS)[0][0])
+
+
+def read_events(runner: Runner, place_ids: Sequence[str], authors: pl.Series) -> pl.DataFrame:
+    """A sorted row for each distinct user, place, kind and day, all as numbers.
+
+    Places and `authors` are numbered by their positions, and the users who wrote nothing come after those.
+    """
+    parts = [pl.DataFrame(schema=_READ_COLUMNS)]
+    for start in range(0, len(place_ids), PLACES_A_QUERY):
+        (columns,) = runner.read("events/of_places", ids=place_ids[start : start + PLACES_A_QUERY], day=DAY_MS)
+        part = pl.DataFrame(dict(zip(_READ_COLUMNS, columns, strict=True)), _READ_COLUMNS)
+        parts.append(part.with_columns(pl.col("place") + start))
+    events = pl.concat(parts)
+    others = events["user_id"].unique().sort()
+    users = pl.concat([authors, others.filter(~others.is_in(authors.implode()))])
+    numbered = events.join(users.to_frame("user_id").with_row_index("user"), on="user_id").select(
+        pl.col("user").cast(pl.Int32), "place", pl.col("kind").to_physical().cast(pl.Int8), "day"
+    )
+    return numbered.explode("day").unique().sort("user", "place", "kind", "day")
