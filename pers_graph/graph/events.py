@@ -50,8 +50,9 @@ def store_events(transaction: Runner, events: Iterable[CheckedEvent], source: st
         (*key, sorted(time for time in times if time is not None), now is not None and None in times)
         for key, times in sorted(grouped.items())
     ]
-    # Locks that are taken in one order cannot deadlock.
-    transaction.write("events/lock_users", users=sorted({user for user, _, _ in grouped}), source=source)
+    users = sorted({user for user, _, _ in grouped})  # Locks that are taken in one order cannot deadlock.
+    while not transaction.write("events/lock_users", users=users, source=source)[0][0]:
+        pass
     return int(transaction.write("events/store", rows=rows, source=source, now=now, repeat=REPEAT_MS)[0][0])
 
 

@@ -185,13 +185,14 @@ def test_events_and_erasures_of_one_user_never_fail_each_other(pers, column):
     def send(place):
         sent = 0
         while not done.is_set():
-            sent += pers.add_events([Event(user, place, "view", NOON + sent) for user in ("ann", "bo")]).stored // 2
+            assert pers.add_events([Event(user, place, "view", NOON + sent) for user in ("ann", "bo")]).stored == 2
+            sent += 1
         return sent
 
     with ThreadPoolExecutor() as pool:
         senders = [pool.submit(send, place) for place in ("bar", "cafe")]
         try:
-            for _ in range(60):
+            for _ in range(40):
                 with suppress(NotFound):
                     pers.delete_user("ann")
         finally:

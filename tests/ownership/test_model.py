@@ -1,6 +1,7 @@
-"""Random runs of loads, writes, erasures, unloads and restores, against a model of docs/ownership.md.
+"""Random runs of loads, writes, events, erasures, unloads and restores, against a model of docs/ownership.md.
 
-Two unrelated dumps use the same ids. Each may be loaded under either of two names and prefixes, one at a time.
+Two unrelated dumps use the same ids. Each may be loaded under either of two names and prefixes, one at a time, and
+each has a log of events.
 """
 
 import copy
@@ -13,6 +14,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from pers_graph.errors import Conflict
+from pers_graph.events import Event
 from pers_graph.graph import erasure_journal, schema
 from pers_graph.loading import load
 from pers_graph.tables import Batch, Table
@@ -23,6 +25,7 @@ NAMINGS = {"a": [("a", ""), ("a", "x:"), ("a2", "y:")], "b": [("b", ""), ("b", "
 REVIEWS = {"r1": ("u1", "p1"), "r2": ("u1", "p2"), "r3": ("u2", "p1"), "r4": (None, "p2")}
 PLACES, USERS = ("p1", "p2"), ("u1", "u2")
 API = "api"
+TIMES = (1_700_000_000_000, 1_700_000_001_000)
 
 
 @dataclass
@@ -41,6 +44,8 @@ class Model:
     users: dict = field(default_factory=dict)
     reviews: dict = field(default_factory=dict)
     namings: dict = field(default_factory=dict)
+    events: set = field(default_factory=set)  # user, place, source and time
+    likes: dict = field(default_factory=dict)  # for each user who has stated their tastes
 
     def drop(self, erased):
         self.places = {key: place for key, place in self.places.items() if place.origin not in erased}
@@ -52,6 +57,11 @@ class Model:
             and review.values["user"] in (None, *self.users)
             and review.values["place"] in self.places
         }
+        self.drop_orphans()
+
+    def drop_orphans(self):
+        self.events = {event for event in self.events if event[0] in self.users and event[1] in self.places}
+        self.likes = {user: places & set(self.places) for user, places in self.likes.items() if user in self.users}
 
 
 def dump_rows(dump, prefix, version):
@@ -140,6 +150,43 @@ class Ownership(RuleBasedStateMachine):
             self.model.users.setdefault(user, Fact(("user", self.writes), API, {"name": None}))
 
     @precondition(lambda self: self.model.places)
+    @rule(user=st.sampled_from([*USERS, "x:u1"]), time=st.sampled_from(TIMES), states=st.booleans(), data=st.data())
+    def send_event_or_state_tastes(self, user, time, states, data):
+        self.writes += 1
+        model, place = self.model, self.pick(data, "places")
+        if states:
+            self.pers.set_preferences(user, likes=[place])
+            model.likes[user] = {place}
+        else:
+            is_new = (user, place, API, time) not in model.events
+            assert self.pers.add_events([Event(user, place, "view", time)]).stored == is_new
+            model.events.add((user, place, API, time))
+        model.users.setdefault(user, Fact(("user", self.writes), API, {"name": None}))
+
+    @precondition(lambda self: self.model.namings)
+    @rule(data=st.data())
+    def load_log(self, data):
+        model, dump = self.model, self.pick(data, "namings")
+        source, prefix = f"log-{dump}", model.namings[dump][1]
+        users = [user for user in USERS if (dump, user) not in self.erased]
+        kept = {(prefix + user, prefix + "p1", source, TIMES[0]) for user in users}
+        rows = pl.DataFrame({"user_id": USERS, "place_id": "p1", "event": "view", "time": TIMES[0]})
+        count = load(self.graph, source, [Batch(Table.events, rows)], prefix=prefix).counts[Table.events]
+        assert (count.new, count.unchanged) == (len(kept - model.events), len(kept & model.events))
+        model.events |= kept
+        if len(users) < len(USERS):
+            self.seen.add("events over an erasure")
+
+    @precondition(lambda self: any(event[2] != API for event in self.model.events))
+    @rule(data=st.data())
+    def unload_log(self, data):
+        source = data.draw(st.sampled_from(sorted({event[2] for event in self.model.events} - {API})))
+        going = {event for event in self.model.events if event[2] == source}
+        assert self.pers.unload(source)["events"] == len(going)
+        self.model.events -= going
+        self.seen.add("unload of events")
+
+    @precondition(lambda self: self.model.places)
     @rule(facts=st.sampled_from([{"open": False}, {"open": True}, {"name": "Edited"}]), data=st.data())
     def edit(self, facts, data):
         place = self.pick(data, "places")
@@ -183,7 +230,8 @@ class Ownership(RuleBasedStateMachine):
         source, _ = model.namings[dump]
         places = {key for key, place in model.places.items() if place.source == source}
         going = {key for key, review in model.reviews.items() if review.values["place"] in places}
-        if not with_attached and any(model.reviews[key].source != source for key in going):
+        has_events = any(event[1] in places for event in model.events)
+        if not with_attached and (has_events or any(model.reviews[key].source != source for key in going)):
             self.seen.add("refused unload")
             with pytest.raises(Conflict, match="--with-attached"):
                 self.pers.unload(source)
@@ -192,7 +240,9 @@ class Ownership(RuleBasedStateMachine):
         del model.namings[dump]
         model.places = {key: place for key, place in model.places.items() if key not in places}
         model.reviews = {key: review for key, review in model.reviews.items() if key not in going}
+        model.drop_orphans()
         authors = {review.values["user"] for review in model.reviews.values()}
+        authors |= {event[0] for event in model.events} | set(model.likes)
         for key, user in list(model.users.items()):
             if user.source == source and key in authors:
                 user.source, user.values = API, {"name": None}
@@ -204,7 +254,9 @@ class Ownership(RuleBasedStateMachine):
     def back_up(self):
         """Copying every node and edge stands in for a dump, which would restart the server."""
         nodes = self.graph.query("MATCH (n) RETURN elementId(n) AS key, labels(n) AS labels, properties(n) AS facts")
-        edges = self.graph.query("MATCH (a)-[e]->(b) RETURN elementId(a) AS a, type(e) AS type, elementId(b) AS b")
+        edges = self.graph.query(
+            "MATCH (a)-[e]->(b) RETURN elementId(a) AS a, type(e) AS type, elementId(b) AS b, properties(e) AS facts"
+        )
         self.backup = nodes, edges, copy.deepcopy(self.model)
 
     @precondition(lambda self: self.backup)
@@ -214,7 +266,8 @@ class Ownership(RuleBasedStateMachine):
         self.graph.query("MATCH (n) DETACH DELETE n")
         self.graph.query("UNWIND $all AS x CREATE (n:$(x.labels)) SET n = x.facts, n.copy = x.key", all=nodes)
         self.graph.query(
-            "UNWIND $all AS x MATCH (a {copy: x.a}), (b {copy: x.b}) CREATE (a)-[:$(x.type)]->(b)", all=edges
+            "UNWIND $all AS x MATCH (a {copy: x.a}), (b {copy: x.b}) CREATE (a)-[e:$(x.type)]->(b) SET e = x.facts",
+            all=edges,
         )
         self.graph.query("MATCH (n) REMOVE n.copy")
         schema.claim(self.graph)
@@ -243,6 +296,15 @@ class Ownership(RuleBasedStateMachine):
         renamed = {key for key, place in self.model.places.items() if place.values["name"] == "Edited"}
         assert {place.place_id for place in self.pers.search("edited", closed=True)} == renamed
 
+    @invariant()
+    def so_are_its_events_and_tastes(self):
+        (stored,) = self.graph.query(
+            "RETURN COLLECT { MATCH (u)-[e:INTERACTED]->(p) UNWIND e.times AS t RETURN [u.id, p.id, e.source, t] } "
+            "AS events, COLLECT { MATCH (u)-[:LIKES]->(p) RETURN [u.id, p.id] } AS likes"
+        )
+        assert sorted(map(tuple, stored["events"])) == sorted(self.model.events)
+        assert sorted(stored["likes"]) == sorted([user, p] for user, places in self.model.likes.items() for p in places)
+
 
 def test_the_graph_follows_the_model(pers):
     seen = set()
@@ -263,4 +325,6 @@ def test_the_graph_follows_the_model(pers):
         "restore over an erasure",
         "load over a removed place",
         "restore over a removed place",
+        "events over an erasure",
+        "unload of events",
     }
