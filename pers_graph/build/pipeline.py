@@ -36,6 +36,7 @@ from pers_graph.graph.behind import writing_behind
 from pers_graph.graph.builds import BuildRecord, read_record
 from pers_graph.graph.connection import Graph
 from pers_graph.graph.corpus import read_friendships, read_places
+from pers_graph.graph.events import read_events
 from pers_graph.graph.history import read_history
 from pers_graph.graph.lease import lease
 from pers_graph.graph.opinions import read_opinions, read_texts
@@ -101,6 +102,8 @@ class _Build:
         counts = (places.height, len(opinions.user_ids), opinions.reviews.height, analysed, len(listed))
         with self.progress.stage("Reading friendships"):
             corpus = make_corpus(opinions, places, self.names, faulted, read_friendships(self.graph, opinions.user_ids))
+        with self.progress.stage("Reading events"):
+            corpus = replace(corpus, events=read_events(self.graph, places["id"].to_list(), opinions.user_ids))
         corpus = with_texts(
             corpus, opinions, partial(read_texts, self.graph), self.config.ranking.features, self.progress
         )

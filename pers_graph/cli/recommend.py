@@ -50,6 +50,7 @@ def recommend(
     min_stars: filters.MinStars = None,
     attribute: filters.Attributes = None,
     not_category: filters.NotCategories = None,
+    revisit: Annotated[bool, typer.Option("--revisit", help="Let places return that were visited and liked.")] = False,
     form: FormatOption = Format.table,
 ) -> None:
     """Recommend places to a user, many users, a group, or (with no user) someone new."""
@@ -74,6 +75,7 @@ def recommend(
         "among": among or None,
         "exclude": exclude or (),
         **filters.filter_keywords(open_at, unknown_hours, max_price, min_stars, attribute, not_category),
+        "revisit": revisit,
     }
     answers: Iterable[Recommendations]
     with Pers.open() as pers:

@@ -1,6 +1,7 @@
 """Evaluates on the graph's own reviews. It only reads, so the served build stays as it is."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ from pers_graph.graph.algorithms import GdsAlgorithms
 from pers_graph.graph.builds import read_record
 from pers_graph.graph.connection import Graph
 from pers_graph.graph.corpus import read_friendships, read_places
+from pers_graph.graph.events import read_events
 from pers_graph.graph.opinions import read_opinions, read_texts
 from pers_graph.progress import Progress
 from pers_graph.ranking.arrays import Flags
@@ -46,6 +48,7 @@ def read_reviews(graph: Graph, config: RankingConfig, progress: Progress) -> Rev
     tables = MentionTables.of(read.reviews, read.analysis, ids)
     friendships = read_friendships(graph, tables.user_ids)
     corpus = make_corpus(tables, places, names, fault_flags(None, names, len(places)), friendships)
+    corpus = replace(corpus, events=read_events(graph, ids, tables.user_ids))
     corpus = with_texts(corpus, tables, partial(read_texts, graph), config.features, progress)
     return Reviews(aspects, tables, corpus, int(read.reviews["unread"].sum()))
 

@@ -37,14 +37,14 @@ class Subject:
     history: History = field(default_factory=History)
     tastes: Tastes = field(default_factory=dict)
     not_interested: tuple[str, ...] = ()
+    stated_likes: tuple[str, ...] = ()  # The history holds these as reviews.
 
     @classmethod
     def of(cls, person: Person, model: BuildModels) -> "Subject":
         friend_places = model.numbers(person.friends_likes)
         reviewed = {review[0] for review in person.reviews}
-        liked = [
-            (place, STATED_STARS, int(model.ranker.now), None, None) for place in person.likes if place not in reviewed
-        ]
+        likes = tuple(place for place in person.likes if place not in reviewed)
+        liked = [(place, STATED_STARS, int(model.ranker.now), None, None) for place in likes]
         history = History.of(
             [*person.reviews, *liked],
             person.texts,
@@ -52,12 +52,13 @@ class Subject:
             model.place_numbers,
             model.priors.names,
             model.ranker.state.embedder,
+            person.latest_events(),
         )
         cares = [aspect for aspect in person.cares if aspect in model.priors.aspects]  # A later build may have others.
         tastes = tastes_by_aspect(person.tastes) | stated_tastes(cares)
         dismissed = (place for place, kind, _ in person.events if kind == EventKind.dismissal.name)
         barred = tuple(sorted({*person.not_interested, *dismissed}))
-        return cls(person.user_id, replace(history, cares=cares) if cares else history, tastes, barred)
+        return cls(person.user_id, replace(history, cares=cares) if cares else history, tastes, barred, likes)
 
 
 def require_aspects(model: BuildModels, names: Sequence[str]) -> None:
@@ -150,7 +151,15 @@ class Lister:
             standouts = np.flatnonzero(model.standouts[model.priors.names.index(options.aspect)])
             among = standouts if among is None else np.intersect1d(among, standouts)
         near = None if options.lat is None or options.lon is None else (options.lat, options.lon)
-        return Filters(near, options.radius_km, options.city, options.categories, among, model.numbers(options.exclude))
+        return Filters(
+            near,
+            options.radius_km,
+            options.city,
+            options.categories,
+            among,
+            model.numbers(options.exclude),
+            options.revisit,
+        )
 
     def _read_evidence(self, results: Sequence[Ranking]) -> None:
         places = {

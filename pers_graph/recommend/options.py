@@ -107,6 +107,7 @@ class ListOptions(PlaceFilters, kw_only=True):
     aspect: Annotated[str, Meta(description="Only places that stand out for this aspect.")] | None = None
     among: Annotated[Sequence[str], Meta(description="Choose from these place ids.")] | None = None
     exclude: Annotated[Sequence[str], Meta(description="Leave these place ids out.")] = ()
+    revisit: Annotated[bool, Meta(description="Let places return that were visited and liked.")] = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -128,7 +129,7 @@ class ListOptions(PlaceFilters, kw_only=True):
     def within_stored_list(self) -> bool:
         filters = (self.lat, self.radius_km, self.city, self.aspect, self.among)
         unfiltered = all(value is None for value in filters) and not self.categories and not self.exclude
-        return unfiltered and not self.filters_places and self.window.stop <= DEFAULT_LENGTH
+        return unfiltered and not self.filters_places and not self.revisit and self.window.stop <= DEFAULT_LENGTH
 
 
 class ListKeywords(FilterKeywords, total=False):
@@ -146,6 +147,7 @@ class ListKeywords(FilterKeywords, total=False):
     aspect: str | None
     among: Sequence[str] | None
     exclude: Sequence[str]
+    revisit: bool
 
 
 class SearchOptions(PlaceFilters, kw_only=True):

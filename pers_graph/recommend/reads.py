@@ -27,10 +27,15 @@ class Person(msgspec.Struct, array_like=True):
     texts: list[tuple[str, str | None]]  # place and text of the latest reviews
     not_interested: list[str]
     friends_likes: list[str]
-    events: list[StoredEvent]  # Two sources may each give a row for one place and kind.
+    events: list[StoredEvent]
     likes: list[str]  # as they stated, like `cares`
     cares: list[str]
     revision: int | None  # Each write of new events raises it.
+
+    def latest_events(self) -> list[StoredEvent]:
+        """Two sources may each have given a row for one place and kind."""
+        oldest_first = sorted(self.events, key=lambda event: event[2] or 0)
+        return sorted({event[:2]: event for event in oldest_first}.values())
 
 
 class StoredEntry(msgspec.Struct, array_like=True):

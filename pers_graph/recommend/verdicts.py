@@ -71,6 +71,8 @@ def _obstacle(
         return "it is closed"
     if evidence.place.place_id in subject.not_interested:
         return "this user is not interested in it"
+    if evidence.place.place_id in subject.stated_likes:
+        return "this user has said that they already like it"
     if breakdown is None:
         return "it was added after the last build"
     if breakdown.faulted_on:

@@ -9,8 +9,10 @@ import pytest
 from pers_graph import Pers
 from pers_graph.build import stored_lists
 from pers_graph.build.workers import workers_at
-from pers_graph.events import Event
+from pers_graph.evaluation.on_graph import read_reviews
+from pers_graph.events import Event, EventKind
 from pers_graph.localdb.reach import connect
+from pers_graph.progress import Progress
 from pers_graph.recommend.reads import read_stored
 
 PAGE = Path(__file__).parents[2] / "docs" / "events.md"
@@ -53,6 +55,40 @@ def test_one_event_or_a_batch(service, send):
     assert service.send("POST", "/v1/events", json=one).status_code == 401
 
 
+def test_saves_shape_the_next_list_and_keep_their_places(service, send):
+    pizza, mexican = (
+        [each["place_id"] for each in service.get("/v1/places", category=name, n=4)] for name in ("Pizza", "Mexican")
+    )
+    send([event(name, place, "save") for name, places in (("tony", pizza), ("rosa", mexican)) for place in places])
+    tony, rosa = (service.get(f"/v1/users/{name}/recommendations")["items"] for name in ("tony", "rosa"))
+    for name, fan, other in (("Pizza", tony, rosa), ("Mexican", rosa, tony)):
+        assert sum(name in item["categories"] for item in fan) > sum(name in item["categories"] for item in other)
+    assert service.places("tony", among=pizza[0]) == pizza[:1]
+
+
+def test_a_visited_place_returns_only_when_asked(service, send, own_town, user):
+    first = service.places(user)[0]
+    send(event(user, first, "visit"))
+    assert (
+        first not in service.places(user)
+        and "been there" in service.get(f"/v1/users/{user}/recommendations/{first}")["summary"]
+    )
+    assert service.places(user, among=first, revisit="true") == [first]
+    assert first in own_town.pers("recommend", user, "--among", first, "--revisit", "--format", "csv").stdout
+
+
+def test_an_evaluation_reads_the_events(pers):
+    def read():
+        return read_reviews(pers.graph, pers.config().ranking, Progress()).corpus
+
+    before = read()
+    pers.add_events([Event("zz", "p1", "booking", "2020-01-01")])
+    after = read()
+    user, place, kind, day = after.events.row(-1)
+    assert after.events.height == before.events.height + 1 and user > after.visits["user"].max()
+    assert (after.places["id"][place], kind, day) == ("p1", EventKind.booking, 18_262)
+
+
 def test_a_dismissal_removes_a_place_until_it_is_undone(service, send, pers, user):
     first = service.places(user)[0]
     send(event(user, first, "dismissal"))
@@ -89,6 +125,7 @@ def test_a_newcomer_who_states_tastes_gets_the_list_of_a_stranger_with_them(serv
         assert (
             own == service.get("/v1/recommendations", **stated)["items"] != service.get("/v1/recommendations")["items"]
         )
+    assert "already like" in service.get("/v1/users/newcomer/recommendations/p3")["summary"]
     assert service.write("PUT", "/v1/users/newcomer", likes=["nowhere"]).status_code == 404
     assert service.write("PUT", "/v1/users/newcomer", cares=["nothing"]).status_code == 422
     assert service.get("/v1/users/newcomer")["likes"] == ["p3"]
