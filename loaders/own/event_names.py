@@ -12,7 +12,7 @@ from .layout import TEXTS, Layout
 from .names import words
 from .sample import Sample
 
-KIND_COLUMNS = ("event", "event type", "event name", "action", "interaction", "interaction type", "activity", "kind")
+KIND_COLUMNS = ("event", "event type", "event name", "action", "interaction", "interaction type")
 # Rows that are named so are no visits. A bare list of visits or bookings may stand for reviews with no stars.
 NO_VISITS = ("view", "click", "save", "dismissal")
 
