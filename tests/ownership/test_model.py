@@ -11,7 +11,14 @@ import polars as pl
 import pytest
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 from pers_graph.errors import Conflict
 from pers_graph.events import Event
@@ -100,6 +107,11 @@ class Ownership(RuleBasedStateMachine):
 
     def pick(self, data, kind):
         return data.draw(st.sampled_from(sorted(getattr(self.model, kind))))
+
+    @initialize(dump=st.sampled_from(sorted(NAMINGS)), data=st.data())
+    def begin(self, dump, data):
+        """No other rule applies to an empty graph."""
+        self.load(dump, 0, data)
 
     @rule(dump=st.sampled_from(sorted(NAMINGS)), version=st.integers(0, 2), data=st.data())
     def load(self, dump, version, data):
@@ -231,11 +243,12 @@ class Ownership(RuleBasedStateMachine):
         places = {key for key, place in model.places.items() if place.source == source}
         going = {key for key, review in model.reviews.items() if review.values["place"] in places}
         has_events = any(event[1] in places for event in model.events)
-        if not with_attached and (has_events or any(model.reviews[key].source != source for key in going)):
+        if has_events or any(model.reviews[key].source != source for key in going):
             self.seen.add("refused unload")
             with pytest.raises(Conflict, match="--with-attached"):
                 self.pers.unload(source)
-            return
+            if not with_attached:
+                return
         assert self.pers.unload(source, with_attached=with_attached)["reviews"] == len(going)
         del model.namings[dump]
         model.places = {key: place for key, place in model.places.items() if key not in places}
