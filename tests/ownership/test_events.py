@@ -105,6 +105,14 @@ def test_an_erased_users_events_stay_out(pers, clicks, events, loaded_first):
     assert [event for event in events() if event[0] == "ann"] == [["ann", "cafe", "view", "api", [NOON]]]
 
 
+def test_a_removed_places_events_stay_out(pers, clicks, events):
+    pers.load("events", clicks)
+    pers.delete_place("bar")
+    count = pers.load("events", clicks).counts["events"]
+    assert (count.stored, count.skipped.total(), count.rejected) == (1, 1, 0)
+    assert [event[1] for event in events()] == ["cafe"]
+
+
 def test_an_erasure_holds_under_a_new_prefix(pers, clicks, export, events):
     pers.delete_user("ann")
     pers.unload("club")

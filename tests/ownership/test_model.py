@@ -181,10 +181,11 @@ class Ownership(RuleBasedStateMachine):
         model, dump = self.model, self.pick(data, "namings")
         source, prefix = f"log-{dump}", model.namings[dump][1]
         users = [user for user in USERS if (dump, user) not in self.erased]
-        kept = {(prefix + user, prefix + "p1", source, TIMES[0]) for user in users}
+        kept = {(prefix + user, prefix + "p1", source, TIMES[0]) for user in users if prefix + "p1" in model.places}
         rows = pl.DataFrame({"user_id": USERS, "place_id": "p1", "event": "view", "time": TIMES[0]})
         count = load(self.graph, source, [Batch(Table.events, rows)], prefix=prefix).counts[Table.events]
         assert (count.new, count.unchanged) == (len(kept - model.events), len(kept & model.events))
+        assert not count.rejected
         model.events |= kept
         if len(users) < len(USERS):
             self.seen.add("events over an erasure")
