@@ -26,7 +26,7 @@ SECOND_SOURCE_WORTH = 0.2  # for an item that a nominee already covers
 class BecauseConfig(Section):
     """The line "Because you liked"."""
 
-    sources: int = Field(default=4, ge=0, le=30)
+    sources: int = Field(default=3, ge=0, le=30)
     """How many of a person's liked places are tested for one list. Each test scores the list once more."""
     least_fall: float = Field(default=0.1, gt=0)
     """How far an item's score must fall behind its competitors' when the liked place is left out."""
