@@ -8,15 +8,19 @@ from pers_graph.config import Section
 class ReasonsConfig(Section):
     """Which of a place's claims a person is told."""
 
-    surprise: float = Field(default=1.4, ge=0)
+    surprise: float = Field(default=1.35, ge=0)
     """A reason is worth the chance that the person will praise it here, less this many times its usual chance."""
-    min_worth: float = Field(default=-0.15, ge=-1, le=1)
+    min_worth: float = Field(default=-0.12, ge=-1, le=1)
     """A place with several praised aspects, none of them worth this much, is called an all-rounder."""
-    min_lift: float = Field(default=0.7, ge=0)
+    min_lift: float = Field(default=0.5, ge=0)
     """So is one whose best aspect is forecast below this many times its usual chance."""
-    repeat_penalty: float = Field(default=0.01, ge=0)
+    min_percentile: int = Field(default=50, ge=0, le=100)
+    """So is one whose best aspect scores above a smaller percentage of its peers."""
+    min_people_unquoted: int = Field(default=5, ge=1)
+    """An aspect with no quote is a reason only if this many people praise it."""
+    repeat_penalty: float = Field(default=0.002, ge=0)
     """What a reason's worth loses for each of the nine places above that was given the same one."""
-    max_same_reason: int = Field(default=4, ge=1)
+    max_same_reason: int = Field(default=5, ge=1)
     """Of any ten places in a row, at most this many get the same reason, unless they have no other."""
     max_same_because: int = Field(default=2, ge=1)
     """Of any ten places in a row, at most this many name the same liked place."""
@@ -37,7 +41,7 @@ class QuotesConfig(Section):
     """It is also new until its reviews span this many days."""
     max_harm: float = Field(default=0.15, gt=0, le=1)
     """The checking model must find an insult, an accusation or an advertisement less likely than this."""
-    min_support: float = Field(default=0.6, ge=0, le=1)
+    min_support: float = Field(default=0.5, ge=0, le=1)
     """How sure the checking model must be that a sentence says what its claim says."""
 
 

@@ -68,7 +68,8 @@ class ReasonChooser:
         forecast chance, less the usual chance. An aspect that they named comes before any other, and then those
         that have a quote.
         """
-        praised = [evidence for evidence in place.aspects if evidence.praised]
+        fewest = self._config.min_people_unquoted
+        praised = [each for each in place.aspects if each.praised and (each.quote or each.positive >= fewest)]
         return sorted(praised, key=self._order) if len(praised) > 1 else praised
 
     def lead(self, reasons: Sequence[AspectEvidence]) -> AspectEvidence | None:
@@ -97,6 +98,8 @@ class ReasonChooser:
         worth = chance - config.surprise * usual
         is_stated = isinstance(self._tastes.get(aspect), StatedTaste)
         repeats = self._led.count(aspect)
-        telling = chance >= config.min_lift * usual and worth >= config.min_worth and repeats < config.max_same_reason
+        likely = chance >= config.min_lift * usual and worth >= config.min_worth
+        holds_its_own = evidence.peer_scope is None or evidence.percentile >= config.min_percentile
+        telling = likely and holds_its_own and repeats < config.max_same_reason
         shortfall = config.repeat_penalty * repeats - worth
         return _Order(not is_stated, evidence.quote is None, not (telling or is_stated), shortfall, aspect)

@@ -14,11 +14,15 @@ GOODS = re.compile(
     r"(?i)\b(burger|sandwich|hot dog|wing|dessert|donut|bagel|smoothie|noodle|taco|cheesesteak|plate|chip|waffle"
     r"|cupcake|wrap|pretzel|art|sport|pet|book|gift|tire|flower|spirit|mag|service)e?s$"
 )
+# Some sources name one place of the kind, with no further capitals: "Coffee shop", "Private room in home".
+ONE_KIND = re.compile(r"(\w+ [a-z/ ]*?[a-rt-z])( in [a-z ]+)?")
 
 
 def _places_of(category: str | None) -> str:
     if category is None:
         return "places"
+    if kind := ONE_KIND.fullmatch(category):
+        return re.sub(r"(?<=[^aeiou])ys$", "ies", re.sub(r"(?<=ch|sh|ss)s$", "es", f"{kind[1]}s")) + (kind[2] or "")
     if goods := GOODS.search(category):
         return f"{category[: goods.end(1)]} places"
     if style := re.fullmatch(r"(.+) \((.+)\)", category):  # "American (New)"
@@ -28,6 +32,8 @@ def _places_of(category: str | None) -> str:
 
 def one_of(category: str) -> str:
     """Such as "Mexican place" or "Bakery"."""
+    if ONE_KIND.fullmatch(category):
+        return category
     return re.sub(r"(?<=ch|sh|ss)es$|s$", "", re.sub(r"ies$", "y", _places_of(category)))
 
 

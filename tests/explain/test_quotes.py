@@ -53,8 +53,8 @@ def quotes(sentence, checker=None, blocked=(), elsewhere="", others=PLAIN, wante
     rows += [usual | {"user": user} for user in range(10, 20)]
     common = f"{PLAIN} {LURE} {elsewhere}".lower()
     rows += [
-        usual | {"user": user, "place": place, "day": TODAY - YEAR, "text": common if user < 20 else PLAIN.lower()}
-        for user in (REGULAR, *range(10, 1000))
+        usual | {"user": user, "place": place, "day": TODAY - YEAR, "text": common if user < 14 else PLAIN.lower()}
+        for user in (REGULAR, *range(10, 3000))
         for place in (1, 2)
     ]
     reviews = pl.DataFrame(rows).with_row_index("row").with_columns(review=pl.col("row").cast(pl.String))

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from pers_graph.explain import wording
 from pers_graph.explain.because import BecauseChooser, linked
@@ -53,7 +54,7 @@ def test_a_place_with_nothing_distinctive_is_called_an_all_rounder():
         (item,) = items(place(*(claim(aspect, logit) for aspect, logit in logits.items())))
         return item.aspect, item.reason
 
-    assert shown(food=-5, service=-5) == (None, "An all-rounder, praised for food and service")
+    assert shown(food=-9, service=-9) == (None, "An all-rounder, praised for food and service")
     assert shown(food=-5, service=5) == ("service", "service")
     assert shown(food=-5) == ("food", "food") and shown() == (None, None)
 
@@ -62,11 +63,20 @@ def test_a_reason_with_a_quote_comes_before_a_stronger_one_without():
     assert items(place(claim("service", 9, quote=None), claim("price", 1)))[0].aspect == "price"
 
 
+def test_two_voices_and_no_quote_are_no_reason():
+    assert items(place(replace(claim("food", 9, quote=None), positive=2)))[0].reason is None
+
+
+def test_a_place_does_not_lead_with_what_most_of_its_peers_do_better():
+    lagging = replace(claim("service", 9), peer_scope="10 km", percentile=30)
+    assert items(place(lagging, claim("price", 1)))[0].aspect == "price"
+
+
 def test_a_list_does_not_repeat_one_reason():
     alike = place(claim("service", 9), claim("price", 1), claim("ambience", 1))
     aspects = [item.aspect for item in items(*[alike] * 30)]
     assert aspects[0] == "service" and None not in aspects
-    assert all(aspects[start : start + 10].count(name) <= 4 for start in range(21) for name in set(aspects))
+    assert all(aspects[start : start + 10].count(name) <= 5 for start in range(21) for name in set(aspects))
     assert {item.aspect for item in items(*[place(claim("service", 9))] * 10)} == {"service"}
 
 
@@ -113,6 +123,9 @@ def test_a_list_names_one_liked_place_at_most_twice_in_ten():
         ("Bakeries", "Bakeries", "Bakery"),
         ("American (New)", "New American places", "New American place"),
         ("Beauty & Spas", "Beauty & Spas places", "Beauty & Spas place"),
+        ("Entire rental unit", "Entire rental units", "Entire rental unit"),
+        ("Private room in home", "Private rooms in home", "Private room in home"),
+        ("Art gallery", "Art galleries", "Art gallery"),
         ("Fitness", "Fitness places", "Fitness place"),
     ],
 )

@@ -9,13 +9,13 @@ from pers_graph.aspects.voices import person
 
 WORD = r"[^\W\d_]+"
 FEWEST_WRITERS, PEOPLE_PER_WRITER = 2, 5_000  # An ordinary word needs more writers in a larger sample.
-COMMON_SHARE = 0.02  # of all people in the sample
+COMMON_SHARE = 0.008  # of all people in the sample
 
 
 @dataclass(frozen=True)
 class Lexicon:
     ordinary: frozenset[str]  # written by several people, and mostly without a capital: so no name, typo or rare slur
-    common: frozenset[str]  # the few hundred of those that could stand in a review of any place
+    common: frozenset[str]  # those that could stand in a review of any place
 
     @classmethod
     def fit(cls, texts: pl.DataFrame) -> Self:
