@@ -122,7 +122,7 @@ def test_the_page_asks_for_the_read_key_once(page, start_service):
 
 
 def located(*points):
-    blank = Item("", None, None, None, None, None, [], None, None, 1, 0, None)
+    blank = Item("", None, None, None, None, None, [], None, None, None, 1, 0, None)
     return [msgspec.structs.replace(blank, place_id=f"p{i}", lat=lat, lon=lon) for i, (lat, lon) in enumerate(points)]
 
 

@@ -71,6 +71,20 @@ def test_why_and_why_not(service):
     assert (why["recommended"], why["rank"], why_not["recommended"], why_not["rank"]) == (True, 1, False, 20)
 
 
+def test_a_quote_leads_to_its_review_and_can_be_blocked(service):
+    path = f"/v1/places/{service.places('u2')[0]}"
+    claim = next(each for each in service.get(path)["aspects"] if each["praised"] and each["quote"])
+    review_id = claim["quote"]["review_id"]
+    blocked = f"/v1/blocked-quotes/{review_id}"
+    assert service.send("PUT", blocked).status_code == 401
+    assert service.write("PUT", blocked).status_code == 204
+    assert all(each["review_id"] != review_id for aspect in service.get(path)["aspects"] for each in aspect["quotes"])
+    behind = service.get(f"{path}/reviews", aspect=claim["aspect"], side="positive", n=1000)
+    assert behind["total"] == claim["positive"] and review_id in [each["review_id"] for each in behind["reviews"]]
+    assert service.write("DELETE", blocked).status_code == 204
+    assert service.write("PUT", "/v1/blocked-quotes/nothing").status_code == 404
+
+
 def test_look_ups(service):
     place = service.get(f"/v1/places/{service.places('u1')[0]}")
     assert any(each["quote"] for each in place["aspects"])
