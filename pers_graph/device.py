@@ -25,6 +25,11 @@ def best_device() -> torch.device:
     return torch.device("cpu")
 
 
+def fast_type(device: torch.device) -> torch.dtype:
+    """bfloat16 on a processor that is twice as fast with it."""
+    return torch.bfloat16 if device.type == "cpu" and _HAS_BFLOAT16 else torch.float32
+
+
 def fast_precision(device: torch.device) -> torch.autocast:
-    """Inside this context, products run in bfloat16 on a processor that is twice as fast with it."""
-    return torch.autocast("cpu", torch.bfloat16, enabled=device.type == "cpu" and _HAS_BFLOAT16)
+    """Inside this context, products run in the device's `fast_type`."""
+    return torch.autocast("cpu", torch.bfloat16, enabled=fast_type(device) == torch.bfloat16)

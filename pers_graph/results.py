@@ -296,7 +296,8 @@ class EventsStored(Struct):
 
 
 class BuildSummary(Struct):
-    """`analysed` counts the texts that were new to the reader; `notes` say what the data lacked."""
+    """`analysed` counts the texts that were new to the text model, and `other_language` those of them that it did not
+    read because they are not in English. `notes` say what the data lacked."""
 
     build: str
     places: int
@@ -306,6 +307,7 @@ class BuildSummary(Struct):
     stored_lists: int
     notes: list[str]
     seconds: dict[str, float]
+    other_language: int = 0
 
 
 class DatabaseStatus(Struct, omit_defaults=True):

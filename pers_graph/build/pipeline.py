@@ -72,6 +72,7 @@ class _Build:
         self.folder = settings.builds / self.id
         self.sealed: dict[str, dict[str, str]] = {}
         ((self.reviews, self.texts),) = graph.read("build/counts")
+        self.other_language = 0
         self.history = read_history(graph)
         self.record = BuildRecord(
             id=self.id,
@@ -122,7 +123,7 @@ class _Build:
         if changed := [name for name, value in self.config.flattened().items() if value != defaults[name]]:
             notes.append(f"These settings differ from the defaults, also in later builds: {', '.join(changed)}.")
         seconds = {stage: round(spent, 2) for stage, spent in self.progress.seconds.items()}
-        return BuildSummary(self.id, *counts, notes, seconds)
+        return BuildSummary(self.id, *counts, notes, seconds, self.other_language)
 
     def _keep_text_model(self) -> bool:
         """Copy the last build's, unless it no longer fits."""
@@ -150,9 +151,14 @@ class _Build:
             digest = hashlib.sha256(msgspec.json.encode(self.sealed["reader"])).hexdigest()
             self.record = replace(self.record, reader=digest[:TEXT_MODEL_ID_LENGTH])
         with self.progress.stage("Analysing texts", unread.height) as advance:
-            read = partial(self.workers.read, self._model())
+            read = partial(self._read_texts, self._model())
             opinions = analyse_all(self.graph, opinions, read, self.record.reader, advance)
         return MentionTables.of(opinions.reviews, opinions.analysis, place_ids), unread.height
+
+    def _read_texts(self, model: BuildModels, texts: list[str]) -> pl.DataFrame:
+        mentions = self.workers.read(model, texts)
+        self.other_language += model.reader.count_foreign(texts, mentions["row"])
+        return mentions
 
     def _profile(self, places: pl.DataFrame, opinions: MentionTables) -> tuple[Profiler, Profiles]:
         with self.progress.stage("Profiles"):

@@ -35,7 +35,7 @@ class BuildOptions:
     def choose_aspects(self, last: BuildRecord | None) -> list[Aspect]:
         if self.aspects is None and last:
             return msgspec.json.decode(last.aspects, type=list[Aspect])
-        return load_aspects(None if self.aspects is None or self.aspects == "default" else Path(self.aspects))
+        return load_aspects(self.aspects)
 
 
 def why_retrain(last: BuildModels, aspects: list[Aspect], config: Config, texts: int, now: DataHistory) -> str | None:

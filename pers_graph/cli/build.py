@@ -17,13 +17,19 @@ def describe(summary: "BuildSummary") -> str:
         f"({summary.analysed:,} newly analysed) of {summary.places:,} places by {summary.users:,} users. "
         f"Stored {summary.stored_lists:,} lists."
     )
+    if summary.other_language:
+        counts += f"\nNot read, since they are not in English: {summary.other_language:,} of the new texts."
     return "\n".join([counts, *summary.notes])
 
 
 def build(
     config: ConfigOption = None,
     aspects: Annotated[
-        str | None, typer.Option(metavar="FILE", help='A TOML file of aspects, or "default". Later builds keep it.')
+        str | None,
+        typer.Option(
+            metavar="SET|FILE",
+            help="default, shops, health, outdoors, all, or a TOML file of your own. Later builds keep it.",
+        ),
     ] = None,
     linking: Annotated[
         Literal["standout", "paper"] | None,

@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
-_LINES_A_BATCH = 100_000
+_LINES_A_BATCH = 200_000
 
 
 def classify(
     file: Annotated[
         typer.FileBinaryRead,
-        typer.Argument(help="UTF-8 text, a sentence a line; - is standard input."),
+        typer.Argument(help="UTF-8 text, a sentence or a whole review on each line; - is standard input."),
     ] = "-",  # type: ignore[assignment]
 ) -> None:
     """Print each line's aspects as JSON, each with a polarity from -1 (complaint) to 1 (praise)."""

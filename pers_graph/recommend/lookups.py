@@ -1,5 +1,6 @@
 """Looks up places, users, aspects and clusters."""
 
+import math
 from collections.abc import Generator, Sequence
 from itertools import product
 from typing import Any
@@ -85,11 +86,12 @@ class Lookups:
     @consistent
     def classify(self, texts: Sequence[str]) -> list[dict[str, float]]:
         """For each text, of one sentence or many, its polarity from -1 to 1 on each aspect that it mentions."""
-        found: list[dict[str, float]] = [{} for _ in texts]
-        mentions = self.models.served(self.graph).reader.read(texts)
-        for row, aspect, polarity in mentions.select("row", "aspect", "polarity").iter_rows():
-            found[row][aspect] = round(polarity, 3)
-        return found
+        model = self.models.served(self.graph).reader
+        names = [aspect.name for aspect in model.aspects]
+        return [
+            {name: polarity for name, polarity in zip(names, row, strict=True) if not math.isnan(polarity)}
+            for row in model.classify(texts).tolist()
+        ]
 
     def place_aspects(self) -> Generator[dict[str, Any], None, None]:
         """A row for each KNOWN_FOR edge, with the keys of PLACE_ASPECT_COLUMNS."""

@@ -4,13 +4,22 @@ import hashlib
 import re
 import tomllib
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 import msgspec
 
 from pers_graph.errors import BadInput
 
-DEFAULT_ASPECTS = Path(__file__).with_name("aspects.toml")
+PACKAGED_ASPECTS = Path(__file__).with_name("aspects.toml")
+_ANYWHERE = ("service", "price", "amenities", "ambience", "location")
+ASPECT_SETS = {
+    "default": ("food", "service", "price", "amenities", "pet", "ambience", "location"),
+    "shops": ("selection", "workmanship", *_ANYWHERE),
+    "health": ("treatments", *_ANYWHERE),
+    "outdoors": ("grounds", "activities", "food", "pet", *_ANYWHERE),
+    "all": ("food", "selection", "workmanship", "treatments", "grounds", "activities", "pet", *_ANYWHERE),
+}
 _NAME = re.compile(r"[^\W\d_][\w -]{0,39}")
 
 
@@ -26,6 +35,12 @@ class Aspect(msgspec.Struct, frozen=True):
         """Its words, with its name among them."""
         return tuple(dict.fromkeys([self.name.replace("_", " ").lower(), *self.words]))
 
+    @property
+    def is_own(self) -> bool:
+        """Whether the user gave it a meaning, by words or examples that no packaged aspect of its name has."""
+        packaged = _packaged().get(self.name)
+        return packaged is None or (self.words, self.examples) != (packaged.words, packaged.examples)
+
 
 class _Table(msgspec.Struct, forbid_unknown_fields=True):
     reason: str = ""
@@ -34,9 +49,21 @@ class _Table(msgspec.Struct, forbid_unknown_fields=True):
     examples: tuple[str, ...] = ()
 
 
-def load_aspects(path: Path | None = None) -> list[Aspect]:
-    """Read a file with one table for each aspect; None gives the default aspects."""
-    path = path or DEFAULT_ASPECTS
+def load_aspects(source: str | Path | None = None) -> list[Aspect]:
+    """The aspects of one of ASPECT_SETS, or of a file with a table for each. None gives the default set."""
+    if source is None or source in ASPECT_SETS:
+        return [_packaged()[name] for name in ASPECT_SETS[str(source or "default")]]
+    if not Path(source).exists():
+        raise BadInput(f"There is no file {source}. Give a TOML file of aspects, or one of: {', '.join(ASPECT_SETS)}.")
+    return _read(Path(source))
+
+
+@cache
+def _packaged() -> dict[str, Aspect]:
+    return {aspect.name: aspect for aspect in _read(PACKAGED_ASPECTS)}
+
+
+def _read(path: Path) -> list[Aspect]:
     try:
         tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:

@@ -14,7 +14,7 @@ class TextConfig(Section):
     """The encoder that is fine-tuned to label sentences for the CNN: a name on Hugging Face, or a folder."""
     sample_reviews: int = Field(default=80_000, ge=1)
     """The most reviews that training sees."""
-    labelled_sentences: int = Field(default=14_000, ge=0)
+    labelled_sentences: int = Field(default=20_000, ge=0)
     """The most sentences of those reviews that the teacher labels."""
-    steps: int = Field(default=800, ge=20)
+    steps: int = Field(default=3_000, ge=20)
     """The most steps that the CNN is trained for. A small corpus takes fewer."""

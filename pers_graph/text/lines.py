@@ -20,8 +20,7 @@ def classify_lines(model: AspectSentimentModel, lines: Iterable[bytes], batch: i
 def _json_lines(polarities: Floats, names: Sequence[str]) -> str:
     """`{"aspects": {"food": 0.8}}` and a newline for each row of [sentences, aspects], leaving out NaN."""
     members = [
-        f"{json.dumps(name)}: " + pl.nth(index).fill_nan(None).round(3).cast(pl.String)
-        for index, name in enumerate(names)
+        f"{json.dumps(name)}: " + pl.nth(index).fill_nan(None).cast(pl.String) for index, name in enumerate(names)
     ]
     line = '{"aspects": {' + pl.concat_str(members, separator=", ", ignore_nulls=True) + "}}\n"
     return str(pl.DataFrame(polarities, orient="row").select(line.str.join()).item())

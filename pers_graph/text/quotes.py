@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from pers_graph.text.tokens import Clauses, Floats
+from pers_graph.text.tokens import Floats, Sequences
 
 _COMMON_WORDS = 250
 
@@ -33,6 +33,7 @@ def readability(sentence: pl.Expr) -> pl.Expr:
     return fit
 
 
-def specificity(sentences: Clauses, words: int) -> Floats:
+def specificity(sentences: Sequences) -> Floats:
     """From 0.6 to 1, rising with the words that are not the corpus's commonest, which come first in its vocabulary."""
-    return 0.6 + 0.1 * np.minimum(sentences.total(np.arange(words) >= _COMMON_WORDS), 4)
+    is_rare = np.arange(sentences.ids.max(initial=0) + 1) >= _COMMON_WORDS
+    return 0.6 + 0.1 * np.minimum(sentences.total(is_rare), 4)

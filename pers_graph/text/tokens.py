@@ -1,6 +1,6 @@
-"""Turns sentences into clauses of word ids, which is what the CNN reads."""
+"""Turns sentences into word ids, which is what the CNN reads."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,104 +9,100 @@ from numpy.typing import NDArray
 
 Ints = NDArray[np.integer]
 Floats = NDArray[np.floating]
+Bools = NDArray[np.bool_]
 
 PAD, UNKNOWN = 0, 1
 SPECIAL_WORDS = ("<pad>", "<unknown>")
-LONGEST_CLAUSE, _SHORTEST_CLAUSE = 64, 2
+EMOJI = r"\x{2600}-\x{27BF}\x{2B50}\x{1F300}-\x{1F3FA}\x{1F400}-\x{1FAFF}"
+EMOJI_MODIFIERS = r"\x{FE0F}\x{200D}\x{1F3FB}-\x{1F3FF}"  # style, joiner and skin tones
 
-# An opinion often turns at these words, so each starts a clause.
-_TURNS = ("but", "however", "although", "though", "whereas", "except", "yet", ";")
-# "Although it is small, ..." turns at the comma instead.
-_CONCESSIONS = ("although", "though", "while", "despite")
-_WORD = r"[a-zß-ɏ]+(?:'[a-z]+)?|[0-9]+|[!?$,;(]|[:;]-?[()]|[^\x00-\x{24F}\x{2000}-\x{206F}]+"
+_WORD = "|".join(
+    [
+        r"[a-zß-ɏ]+(?:'[a-z]+)?",
+        r"[0-9]+",
+        r"[:;]-?[()]|:d(?-u:\b)|<3",
+        r"[!?$,;:()&/—]|\.\.\.",
+        rf"[{EMOJI}]",
+        rf"[^\x00-\x{{24F}}\x{{2000}}-\x{{206F}}{EMOJI}{EMOJI_MODIFIERS}]+",  # a word in another script
+    ]
+)
+# One spelling for each mark. A hyphen inside a word is no mark: it only splits the word.
+_SPELLINGS = {"\u2019": "'", "…": "...", " - ": "—", "--": "—", "\u2013": "—"}
 
 
 def split_words(sentences: pl.Series) -> pl.Series:
-    """A list of lower-case words and marks for each sentence."""
-    return sentences.str.to_lowercase().str.replace_all("\u2019", "'", literal=True).str.extract_all(_WORD)
+    """A list of lower-case words, marks and emoji for each sentence."""
+    return sentences.str.to_lowercase().str.replace_many(_SPELLINGS).str.extract_all(_WORD)
 
 
-def plain(texts: Sequence[str]) -> list[str]:
-    """Each text's words, with a space between them."""
-    return split_words(pl.Series(texts, dtype=pl.String)).list.join(" ").to_list()
+def flatten(lists: pl.Series) -> tuple[pl.Series, Ints]:
+    """All the words of `split_words`, and how many each sentence has."""
+    lengths = lists.list.len().to_numpy().astype(np.int64)
+    return lists.filter(lengths > 0).explode(), lengths
+
+
+def words_in(texts: Iterable[str]) -> list[str]:
+    """The distinct words, in the order of their first use."""
+    words, _ = flatten(split_words(pl.Series(list(texts), dtype=pl.String)))
+    return words.unique(maintain_order=True).to_list()
 
 
 @dataclass(frozen=True)
-class Clauses:
-    """Runs of word ids. Clause i is `ids[starts[i]:][:lengths[i]]` and comes from sentence `sentence[i]`."""
+class Sequences:
+    """Runs of ids, such as the words of sentences. Run i is `ids[starts[i]:][:lengths[i]]`."""
 
     ids: Ints
     starts: Ints
     lengths: Ints
-    sentence: Ints
+
+    @classmethod
+    def end_to_end(cls, ids: Ints, lengths: Ints) -> "Sequences":
+        return cls(ids, np.cumsum(lengths) - lengths, lengths)
 
     def __len__(self) -> int:
         return len(self.starts)
 
-    def __getitem__(self, chosen: Ints | NDArray[np.bool_]) -> "Clauses":
-        return Clauses(self.ids, self.starts[chosen], self.lengths[chosen], self.sentence[chosen])
+    def __getitem__(self, chosen: Ints | Bools) -> "Sequences":
+        return Sequences(self.ids, self.starts[chosen], self.lengths[chosen])
 
-    def __add__(self, other: "Clauses") -> "Clauses":
-        return Clauses(
-            np.concatenate([self.ids, other.ids]),
-            np.concatenate([self.starts, other.starts + len(self.ids)]),
-            np.concatenate([self.lengths, other.lengths]),
-            np.concatenate([self.sentence, other.sentence]),
-        )
-
-    def padded(self, margin: int) -> Ints:
-        """[longest + 2 * margin, clauses], with PAD before and after each clause."""
-        position = np.arange(-margin, self.lengths.max() + margin)[:, None]
-        inside = (position >= 0) & (position < self.lengths)
-        return np.where(inside, self.ids.take(self.starts + position, mode="clip"), PAD)
-
-    def flattened(self) -> tuple[Ints, Ints]:
-        """Every word of every clause, and the clause that each belongs to."""
-        owners = np.repeat(np.arange(len(self)), self.lengths)
+    def positions(self) -> Ints:
+        """Where in `ids` each member of each run is, one run after another."""
         shift = self.starts - (np.cumsum(self.lengths) - self.lengths)
-        return self.ids[np.arange(len(owners)) + shift[owners]], owners
+        return np.asarray(np.arange(self.lengths.sum()) + np.repeat(shift, self.lengths))
 
-    def total(self, value_of_word: NDArray[np.number | np.bool_]) -> Floats:
-        """The sum of each clause's words' values, [clauses]."""
-        running = np.concatenate([[0], np.cumsum(value_of_word[self.ids])])
+    def packed(self) -> "Sequences":
+        """A copy that holds no ids but those of its runs."""
+        return Sequences.end_to_end(self.ids[self.positions()], self.lengths)
+
+    def grid(self) -> tuple[Ints, Bools]:
+        """The positions as [runs, longest], and which of them are not padding."""
+        steps = np.arange(self.lengths.max())
+        real = steps < self.lengths[:, None]
+        return np.where(real, self.starts[:, None] + steps, 0), real
+
+    def total(self, value_of_id: NDArray[np.number | np.bool_]) -> Floats:
+        """The sum of each run's values."""
+        running = np.concatenate([[0], np.cumsum(value_of_id[self.ids])])
         return np.asarray(running[self.starts + self.lengths] - running[self.starts])
 
 
 class Vocabulary:
     """Words in the order of their ids, starting with SPECIAL_WORDS."""
 
-    def __init__(self, words: Sequence[str]) -> None:
-        self.words = list(words)
+    def __init__(self, words: Iterable[str]) -> None:
+        self.words = list(dict.fromkeys([*SPECIAL_WORDS, *words]))
         self._enum = pl.Enum(self.words)
-        self._turns, self._concessions, self._commas = map(self.mask, (_TURNS, _CONCESSIONS, [","]))
 
     def __len__(self) -> int:
         return len(self.words)
 
-    def mask(self, words: Sequence[str]) -> NDArray[np.bool_]:
+    def mask(self, words: Iterable[str]) -> Bools:
         """[vocabulary], true at these words."""
         return self._enum.categories.is_in(list(words)).to_numpy()
 
-    def whole(self, words: pl.Series) -> Clauses:
-        """Each list of `split_words` as one clause, even an empty one."""
-        lengths = words.list.len().to_numpy().astype(np.int64)
-        flat = words.filter(lengths > 0).explode()
-        ids = flat.cast(self._enum, strict=False).to_physical().fill_null(UNKNOWN).to_numpy().astype(np.int32)
-        return Clauses(ids, np.cumsum(lengths) - lengths, lengths, np.arange(len(lengths)))
+    def ids(self, words: pl.Series) -> Ints:
+        return words.cast(self._enum, strict=False).to_physical().fill_null(UNKNOWN).to_numpy().astype(np.int32)
 
-    def cut(self, sentences: Clauses) -> Clauses:
-        """Cut the result of `whole` where an opinion may turn. Empty sentences have no clause."""
-        ids = sentences.ids
-        sentence_of_word = np.repeat(np.arange(len(sentences)), sentences.lengths)
-        words_before = np.arange(len(ids)) - sentences.starts[sentence_of_word]
-        words_left = sentences.lengths[sentence_of_word] - words_before
-
-        commas = np.flatnonzero(self._commas[ids])
-        first_commas = commas[np.diff(sentence_of_word[commas], prepend=-1) > 0]
-        first_words = ids[first_commas - words_before[first_commas]]
-        turns = self._turns[ids]
-        turns[first_commas[self._concessions[first_words]]] = True
-
-        leaves_two_clauses = np.minimum(words_before, words_left) >= _SHORTEST_CLAUSE
-        starts = np.flatnonzero((turns & leaves_two_clauses) | (words_before % LONGEST_CLAUSE == 0))
-        return Clauses(ids, starts, np.diff(starts, append=len(ids)), sentence_of_word[starts])
+    def encode(self, sentences: Sequence[str]) -> Sequences:
+        words, lengths = flatten(split_words(pl.Series(sentences, dtype=pl.String)))
+        return Sequences.end_to_end(self.ids(words), lengths)

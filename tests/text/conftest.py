@@ -3,6 +3,7 @@ import random
 import polars as pl
 import pytest
 
+from pers_graph.aspects.mentions import NEUTRAL_BAND
 from pers_graph.progress import Progress
 from pers_graph.settings import Settings
 from pers_graph.text.aspects import load_aspects
@@ -66,6 +67,11 @@ def model(train, no_reviews):
 
 
 @pytest.fixture(scope="session")
+def model_of_all(train, no_reviews):
+    return train(no_reviews, load_aspects("all"))
+
+
+@pytest.fixture(scope="session")
 def gym_model(train, tmp_path_factory):
     path = tmp_path_factory.mktemp("aspects") / "gym.toml"
     path.write_text(GYM_ASPECTS)
@@ -74,10 +80,10 @@ def gym_model(train, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def signs():
-    """What a model finds in a sentence, such as {"food": 1, "price": -1}."""
+    """The opinions that a model finds in a text, such as {"food": 1, "price": -1}. Neutral mentions are left out."""
 
-    def signs(model, sentence):
-        found = zip(model.aspects, model.classify([sentence])[0], strict=True)
-        return {aspect.name: 1 if polarity > 0 else -1 for aspect, polarity in found if abs(polarity) <= 1}
+    def signs(model, text):
+        found = zip(model.aspects, model.classify([text])[0], strict=True)
+        return {aspect.name: 1 if polarity > 0 else -1 for aspect, polarity in found if abs(polarity) > NEUTRAL_BAND}
 
     return signs

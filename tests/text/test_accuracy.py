@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-SIGNS = {"+": 1, "-": -1, "=": 0}
+SIGNS = {"+": 1, "-": -1}
 
 
 def held_out():
@@ -15,12 +15,57 @@ def held_out():
             sentences = kinds[line.strip("[]")]
         elif "|" in line:
             labels, sentence = line.split("|")
-            sentences.append((sentence.strip(), {label[:-1]: SIGNS[label[-1]] for label in labels.split()}))
+            sentences.append(
+                (sentence.strip(), {label[:-1]: SIGNS[label[-1]] for label in labels.split() if label[-1] in SIGNS})
+            )
     return kinds
 
 
-@pytest.mark.parametrize(("kind", "floor"), [("plain", 0.4), ("no aspect", 0.6)])
-def test_most_sentences_of_a_kind_are_read_exactly(model, signs, kind, floor):
+FLOORS = {
+    "plain": 0.7,
+    "mixed": 0.7,
+    "negation": 0.7,
+    "praise by negation": 0.5,
+    "used to be": 0.5,
+    "another place": 0.5,
+    "slang": 0.5,
+    "emoji": 0.8,
+    "neutral": 0.7,
+    "no aspect": 0.8,
+}
+
+
+@pytest.mark.parametrize("kind", held_out())
+def test_most_sentences_of_a_kind_are_read_exactly(model, signs, kind):
     sentences = held_out()[kind]
     wrong = [sentence for sentence, expected in sentences if signs(model, sentence) != expected]
-    assert len(wrong) <= (1 - floor) * len(sentences), wrong
+    assert len(sentences) - len(wrong) >= FLOORS[kind] * len(sentences), wrong
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("The staff were wonderful, the pasta was inedible.", {"service": 1, "food": -1}),
+        ("No problems with the staff.", {"service": 1}),
+        ("The food is good, ambiance is average.", {"food": 1}),
+        ("The apartment was spotless.", {"amenities": 1}),
+        ("It is located inside the station on Elm Street.", {}),
+    ],
+)
+def test_sentences_that_anyone_would_try(model, signs, sentence, expected):
+    assert signs(model, sentence) == expected
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("The fairways and greens were in great shape.", {"grounds": 1}),
+        ("The repair was sloppy, but the owner was polite.", {"workmanship": -1, "service": 1}),
+        ("She gave me a fantastic haircut.", {"treatments": 1}),
+        ("The store has a poor selection of tools.", {"selection": -1}),
+        ("The guided tour was really entertaining.", {"activities": 1}),
+    ],
+)
+def test_other_kinds_of_place(model_of_all, signs, sentence, expected):
+    assert signs(model_of_all, sentence) == expected

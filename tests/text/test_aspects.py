@@ -1,8 +1,8 @@
 import pytest
 
 from pers_graph.errors import BadInput
-from pers_graph.text.aspects import fingerprint, load_aspects
-from pers_graph.text.training.examples import packaged_examples
+from pers_graph.text.aspects import ASPECT_SETS, fingerprint, load_aspects
+from pers_graph.text.training.written import aspects_in, read_examples
 
 
 @pytest.fixture
@@ -14,10 +14,20 @@ def load(tmp_path):
     return load
 
 
-def test_the_packaged_examples_label_exactly_the_default_aspects():
+def test_the_default_aspects():
     names = [aspect.name for aspect in load_aspects(None)]
     assert names == ["food", "service", "price", "amenities", "pet", "ambience", "location"]
-    assert {name for example in packaged_examples() for name in example.aspects} == set(names)
+
+
+def test_the_packaged_examples_teach_every_aspect_of_every_set():
+    packaged = [aspect for name in ASPECT_SETS for aspect in load_aspects(name)]
+    assert aspects_in(read_examples()) == sorted({aspect.name for aspect in packaged})
+    assert not any(aspect.is_own for aspect in packaged)
+
+
+def test_an_unknown_set_is_answered_with_the_known_ones():
+    with pytest.raises(BadInput, match="shops, health"):
+        load_aspects("shop")
 
 
 def test_wording_defaults_from_the_name(load):

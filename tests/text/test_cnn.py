@@ -1,41 +1,35 @@
 import numpy as np
 import pytest
 import torch
-from torch.nn import functional as F
 
-from pers_graph.text.tokens import Clauses
-from pers_graph.text.training.cnn import FILTERS, WIDTHS, Cnn
+from pers_graph.text.tokens import Sequences
+from pers_graph.text.training.cnn import Cnn
 
 
 @pytest.fixture
-def cnn():
+def cnn(monkeypatch):
+    monkeypatch.setattr("pers_graph.device._HAS_BFLOAT16", False)
     torch.manual_seed(0)
-    cnn = Cnn(torch.randn(50, 8), aspects=3)
-    cnn.threshold.data.normal_(std=0.5)
+    cnn = Cnn(torch.randn(50, 8), learnt=np.arange(50) % 2 == 0, aspects=3)
+    cnn.floors.data.normal_(std=0.5)
+    cnn.shifts.weight.data[1:].normal_()
     return cnn
 
 
 @pytest.fixture
-def clauses():
+def sentences():
     rng = np.random.default_rng(0)
     lengths = rng.integers(1, 20, size=300)
-    return Clauses(rng.integers(1, 50, size=lengths.sum()), np.cumsum(lengths) - lengths, lengths, np.arange(300))
+    return Sequences.end_to_end(rng.integers(1, 50, size=lengths.sum()), lengths)
 
 
-def by_convolution(cnn, ids):
-    kernels = cnn.filters.weight.unflatten(0, (-1, FILTERS)).permute(1, 2, 0).split(WIDTHS, dim=2)
-    words = cnn.vectors[torch.tensor(ids)].T
-    pooled = [F.conv1d(words, kernel, padding=kernel.shape[2]).amax(dim=1) for kernel in kernels]
-    return F.relu(torch.cat(pooled) - cnn.threshold)
-
-
-def test_the_fast_pass_is_a_convolution(cnn, clauses):
-    expected = torch.stack([by_convolution(cnn, ids) for ids in np.split(clauses.ids, clauses.starts[1:])])
-    torch.testing.assert_close(cnn(clauses), expected)
-    gradients = [torch.autograd.grad(each.mean(), cnn.filters.weight) for each in (cnn(clauses), expected)]
-    torch.testing.assert_close(*gradients)
-
-
-def test_folding_keeps_the_logits(cnn, clauses):
-    for folded, expected in zip(cnn.quantise().logits(clauses), cnn.logits(cnn(clauses)), strict=True):
-        np.testing.assert_allclose(folded, expected.detach(), atol=1e-3)
+@torch.no_grad()
+def test_the_quantised_cnn_computes_what_was_trained(cnn, sentences):
+    """It pads nothing, so this also shows that padding plays no part in training."""
+    positions, real = sentences.grid()
+    tags = cnn(sentences.ids[positions], real)
+    logits = cnn.quantise().logits(sentences)
+    np.testing.assert_allclose(logits.words, tags.words[tags.real], atol=2e-3)
+    np.testing.assert_allclose(logits.mentioned, tags.mentioned(), atol=2e-3)
+    polarity = tags.polarity()[:, :-1]
+    np.testing.assert_allclose(logits.polarity, polarity[..., :2] - polarity[..., 2:], atol=2e-3)

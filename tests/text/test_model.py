@@ -87,9 +87,49 @@ def test_a_quote_must_stand_alone(poor):
     assert bad < good / 2
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Liked: Location\nDisliked: The staff", {"location": 1, "service": -1}),
+        ("Liked: The staff\nDisliked: Breakfast. The bed.", {"service": 1, "food": -1, "amenities": -1}),
+    ],
+)
+def test_a_half_gives_its_sense_to_what_it_names(model, signs, text, expected):
+    assert signs(model, text) == expected
+
+
+def test_each_phrase_has_its_own_opinion(model):
+    parsed = model.parse(
+        [
+            "Hola, los tacos son muy buenos.",
+            "The fish tacos were superb but the salsa was bland, and our waiter was kind.",
+        ]
+    )
+    words = parsed.words.to_list()
+    first = np.array([words.index(word) for word in ("tacos", "fish", "salsa", "waiter")])
+    aspects, polarities = parsed.opinions(first, first + np.array([1, 2, 1, 1]))
+    assert [[*parsed.names, None][aspect] for aspect in aspects] == [None, "food", "food", "service"]
+    assert polarities.round().tolist() == [0, 1, -1, 1]
+
+
+def test_classify_agrees_with_read(model):
+    polarities = model.classify(REVIEWS)
+    np.testing.assert_allclose(polarities[np.isfinite(polarities)], model.read(REVIEWS)["polarity"], atol=6e-4)
+
+
+def test_texts_in_other_languages_are_counted(model):
+    texts = [
+        *REVIEWS,
+        "La comida estaba muy buena.",
+        "房间很干净。",
+        "Das Zimmer war sehr klein und es ist laut. Rude staff.",
+    ]
+    assert model.count_foreign(texts, model.read(texts)["row"]) == 2
+
+
 def test_a_text_reads_the_same_in_any_batch(model):
-    together = model.read(["so " * 300 + "good food", *REVIEWS * 1500, REVIEWS[0]])
-    assert_frame_equal(together.filter(row=6001).drop("row"), model.read(REVIEWS[:1]).drop("row"))
+    together = model.read(["so " * 300 + "good food", *REVIEWS * 15_000, REVIEWS[0]])
+    assert_frame_equal(together.filter(row=60_001).drop("row"), model.read(REVIEWS[:1]).drop("row"))
 
 
 def test_no_texts_give_no_rows(model):
@@ -97,12 +137,12 @@ def test_no_texts_give_no_rows(model):
     assert model.classify([]).shape == (0, 7)
 
 
-def test_a_saved_reader_reads_the_same_without_torch_or_spacy(gym_model, tmp_path):
-    gym_model.save(tmp_path)
+def test_a_saved_reader_reads_the_same_without_torch_or_spacy(model, tmp_path):
+    model.save(tmp_path)
     opened = AspectSentimentModel.open(tmp_path)
-    assert opened.aspects == gym_model.aspects
-    assert_frame_equal(opened.terms, gym_model.terms)
-    np.testing.assert_array_equal(opened.classify(REVIEWS), gym_model.classify(REVIEWS))
+    assert opened.aspects == model.aspects
+    assert_frame_equal(opened.terms, model.terms)
+    np.testing.assert_array_equal(opened.classify(REVIEWS), model.classify(REVIEWS))
     script = (
         "import sys, pathlib; from pers_graph.text.model import AspectSentimentModel;"
         "AspectSentimentModel.open(pathlib.Path(sys.argv[1])).read(['Fine.']);"

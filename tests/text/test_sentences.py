@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pers_graph.text.sentences import LONGEST, split_sentences
-from pers_graph.text.tokens import SPECIAL_WORDS, Vocabulary, plain, split_words
+from pers_graph.text.tokens import split_words
 
 
 @pytest.mark.parametrize(
@@ -42,23 +42,34 @@ PIECES = st.sampled_from(["a", "É", "Dr.", ".", "...", "!", " ", "\n", "\u00a0"
 @given(st.lists(st.lists(PIECES).map("".join), max_size=4))
 def test_offsets_point_into_the_original_and_nothing_is_lost(texts):
     found = split_sentences(texts)
-    assert [texts[row][start:end] for row, _, start, end in found.iter_rows()] == found["sentence"].to_list()
+    assert [texts[row][start:end] for row, _, start, end, _ in found.iter_rows()] == found["sentence"].to_list()
     assert "".join("".join(found["sentence"]).split()) == "".join("".join(texts).split())
 
 
-@pytest.mark.parametrize(
-    ("sentence", "lengths"),
-    [
-        ("great tacos but we waited", [2, 3]),
-        ("but it was good though", [5]),
-        ("although it is small, we liked it", [4, 4]),
-        ("although it is small", [4]),
-        ("word " * 70, [64, 6]),
-        ("...", []),
-    ],
-)
-def test_clauses_break_where_an_opinion_may_turn(sentence, lengths):
-    sentences = ["", sentence, "and so, on"]
-    vocabulary = Vocabulary([*SPECIAL_WORDS, *set(" ".join(plain(sentences)).split())])
-    clauses = vocabulary.cut(vocabulary.whole(split_words(pl.Series(sentences))))
-    assert clauses.lengths[clauses.sentence == 1].tolist() == lengths
+@pytest.mark.parametrize("tag", ["<br>", "<BR/>", "<br />", "\r<br/><br/>"])
+def test_an_html_break_ends_a_sentence(tag):
+    text = f"good food{tag}slow staff"
+    assert [text[start:end] for start, end in split_sentences([text])["start", "end"].rows()] == [
+        "good food",
+        "slow staff",
+    ]
+
+
+def test_a_half_lasts_to_the_end_of_its_line():
+    texts = ["Fine\nLiked: Pool. Bar<br>Spa\nDisliked: The staff\nBye. Liked: no mark", "Disliked: Noise", "Next"]
+    assert split_sentences(texts)["sentence", "half"].rows() == [
+        ("Fine", 0),
+        ("Pool.", 1),
+        ("Bar", 1),
+        ("Spa", 1),
+        ("The staff", -1),
+        ("Bye.", 0),
+        ("Liked: no mark", 0),
+        ("Noise", -1),
+        ("Next", 0),
+    ]
+
+
+def test_words_marks_and_emoji_are_told_apart():
+    (words,) = split_words(pl.Series(["So-so - didn\u2019t love it… 👍🏽👎 :( B&B"])).to_list()
+    assert words == ["so", "so", "—", "didn't", "love", "it", "...", "👍", "👎", ":(", "b", "&", "b"]

@@ -3,6 +3,8 @@ import pytest
 
 from pers_graph.text.aspects import load_aspects
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("sentence", "expected"),
@@ -27,6 +29,5 @@ def test_terms_are_placed_in_their_aspects(gym_model):
     assert all(terms["count"].is_sorted(descending=True) for terms in gym_model.terms.partition_by("aspect"))
 
 
-@pytest.mark.slow
 def test_the_same_seed_gives_the_same_model(model, train, no_reviews):
-    np.testing.assert_array_equal(train(no_reviews, load_aspects(None)).cnn.weight, model.cnn.weight)
+    np.testing.assert_array_equal(train(no_reviews, load_aspects(None)).cnn.head, model.cnn.head)

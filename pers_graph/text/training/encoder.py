@@ -1,20 +1,22 @@
 """Pretrained sentence encoders."""
 
-from collections.abc import Callable, Sequence
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional as F
-from torch.nn.utils.rnn import pad_sequence
 
 from pers_graph.device import fast_precision
-from pers_graph.progress import Advance
 from pers_graph.text.config import DEFAULT_TEACHER
 from pers_graph.text.pretrained import Pretrained, open_pretrained
+from pers_graph.text.tokens import SPECIAL_WORDS, Ints, Sequences, Vocabulary, words_in
 
-_MOST_PIECES, _BATCH = 64, 64
+MOST_WORDS, _MOST_PIECES = 64, 6  # of a sentence, and of a word
+_PIECES_A_BATCH = 1_500
 
 MINILM = Pretrained(
     "sentence-transformers/all-MiniLM-L6-v2",
@@ -49,49 +51,73 @@ class Encoder:
         self.device: torch.device = self.network.device
         self.width: int = self.network.config.hidden_size
 
+    def freeze(self, share: float) -> None:
+        """Let only the layers above the lowest `share` of them learn."""
+        layers = max((part for part in self.network.modules() if isinstance(part, nn.ModuleList)), key=len)
+        self.network.requires_grad_(False)
+        layers[round(share * len(layers)) :].requires_grad_()
+
     def whole_words(self) -> list[str]:
         """The plain words that have a vector of their own."""
         return sorted(word for word in self._tokenizer.get_vocab() if word.isascii() and word.isalpha())
 
+    def spell(self, words: Sequence[str]) -> Sequences:
+        """The pieces of each word. An emoji is spelled as its name, since encoders know few of them."""
+        named = [unicodedata.name(word, word).lower() if _is_symbol(word) else word for word in words]
+        spelled = self._tokenizer(named, add_special_tokens=False)["input_ids"]
+        unknown = [self._tokenizer.unk_token_id]
+        pieces = [
+            unknown if word in SPECIAL_WORDS or not each else each[:_MOST_PIECES]
+            for word, each in zip(words, spelled, strict=True)
+        ]
+        return Sequences.end_to_end(np.concatenate(pieces), np.array([len(each) for each in pieces]))
+
     def word_vectors(self, words: Sequence[str]) -> Tensor:
         """[words, width]: the mean of each word's pieces, before any layer."""
-        pieces = self._tokenizer(list(words), add_special_tokens=False)["input_ids"]
-        offsets = torch.tensor(np.cumsum([0, *map(len, pieces[:-1])]))
-        flat = torch.tensor([piece for word in pieces for piece in word])
-        return F.embedding_bag(flat, self.network.get_input_embeddings().weight.detach().cpu(), offsets)
-
-    def pieces(self, texts: Sequence[str]) -> list[Tensor]:
-        found = self._tokenizer(list(texts), truncation=True, max_length=_MOST_PIECES)["input_ids"] if texts else []
-        return [torch.tensor(each) for each in found]
-
-    def encode(self, texts: Sequence[str]) -> Tensor:
-        """[texts, width], of unit length."""
-        return F.normalize(self.pool(texts, lambda states, real: (states * real).sum(dim=1), self.width))
+        spelling, vectors = self.spell(words), self.network.get_input_embeddings().weight.detach().float().cpu()
+        return F.embedding_bag(torch.from_numpy(spelling.ids), vectors, torch.from_numpy(spelling.starts))
 
     @torch.no_grad()
-    def pool(
-        self,
-        texts: Sequence[str],
-        reduce: Callable[[Tensor, Tensor], Tensor],
-        width: int,
-        advance: Advance | None = None,
-    ) -> Tensor:
-        """[texts, width]: `reduce` applied to the `states` of batches of about one length."""
-        pieces = self.pieces(texts)
-        by_length = sorted(range(len(pieces)), key=lambda index: len(pieces[index]))
-        pooled = torch.empty(len(pieces), width)
-        for start in range(0, len(pieces), _BATCH):
-            batch = by_length[start : start + _BATCH]
-            pooled[batch] = reduce(*self.states([pieces[index] for index in batch])).cpu()
-            if advance:
-                advance(len(batch))
-        return pooled
+    def encode(self, texts: Sequence[str]) -> Tensor:
+        """[texts, width], of unit length."""
+        vocabulary = Vocabulary(words_in(texts))
+        vectors = torch.zeros(len(texts), self.width)
+        for batch, states, real in self.read(vocabulary.encode(texts), self.spell(vocabulary.words)):
+            vectors[batch] = sentence_vectors(states, real).cpu()
+        return vectors
 
-    def states(self, pieces: list[Tensor]) -> tuple[Tensor, Tensor]:
-        """The last layer, [texts, longest, width], and which of its places are not padding, [texts, longest, 1]."""
-        padding = self._tokenizer.pad_token_id
-        ids = pad_sequence(pieces, batch_first=True, padding_value=padding).to(self.device)
-        real = ids != padding
+    def read(self, sentences: Sequences, spelling: Sequences) -> Iterator[tuple[Ints, Tensor, Tensor]]:
+        """The `states` of batches of about one length, each after its sentences' numbers. Empty ones are left out."""
+        sentences = replace(sentences, lengths=sentences.lengths.clip(max=MOST_WORDS))
+        sizes = sentences.total(spelling.lengths)
+        by_size = np.argsort(sizes, kind="stable")[(sizes == 0).sum() :]
+        batch_of = np.cumsum(sizes[by_size] + 2) // _PIECES_A_BATCH
+        for batch in np.split(by_size, np.flatnonzero(np.diff(batch_of)) + 1) if len(by_size) else []:
+            yield batch, *self.states(sentences[batch], spelling)
+
+    def states(self, sentences: Sequences, spelling: Sequences) -> tuple[Tensor, Tensor]:
+        """The last layer at each word's first piece, [sentences, longest, width], and which places hold a word."""
+        positions, real = sentences.grid()
+        words = sentences.ids[positions]
+        sizes = spelling.lengths[words] * real
+        ends = sizes.sum(axis=1, keepdims=True) + 1  # the opening mark comes first
+        steps = np.arange(ends.max() + 1)
+        pieces = np.where(steps == ends, self._tokenizer.sep_token_id, self._tokenizer.pad_token_id)
+        pieces[:, 0] = self._tokenizer.cls_token_id
+        pieces[(steps > 0) & (steps < ends)] = spelling[words[real]].packed().ids
+
+        ids, attended, first_pieces, is_word = (
+            torch.as_tensor(each, device=self.device)
+            for each in (pieces, steps <= ends, sizes.cumsum(axis=1) - sizes + 1, real)
+        )
         with fast_precision(self.device):
-            states = self.network(input_ids=ids, attention_mask=real).last_hidden_state
-        return states.float(), real[:, :, None]
+            states = self.network(input_ids=ids, attention_mask=attended).last_hidden_state
+        return states.float().take_along_dim(first_pieces[..., None], dim=1), is_word
+
+
+def sentence_vectors(states: Tensor, real: Tensor) -> Tensor:
+    return F.normalize((states * real[..., None]).sum(dim=1))
+
+
+def _is_symbol(word: str) -> bool:
+    return len(word) == 1 and unicodedata.category(word) == "So"

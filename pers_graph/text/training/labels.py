@@ -1,132 +1,111 @@
-"""Soft labels for the CNN, from the teacher, the aspects' words and terms, the stars and VADER."""
+"""Labels for the CNN. The teacher gives them, and the aspects' words and terms, the stars and VADER also vote."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
-import polars as pl
-import torch
-from torch import Tensor
-from torch.nn import functional as F
+from scipy.special import expit
 from vaderSentiment.vaderSentiment import NEGATE, SentimentIntensityAnalyzer
 
 from pers_graph.progress import Advance
-from pers_graph.text.aspects import Aspect, load_aspects
-from pers_graph.text.tokens import Clauses, Floats, Ints, plain, split_words
-from pers_graph.text.training.examples import packaged_examples
+from pers_graph.text.aspects import Aspect
+from pers_graph.text.tokens import Floats, Sequences, Vocabulary
+from pers_graph.text.training.composed import CONTRASTS, from_templates, join_pairs
+from pers_graph.text.training.labelled import COMPLAINT, NEUTRAL, PRAISE, TINY, WHOLE, Labelled, stacked
+from pers_graph.text.training.mentions import contain, mention_chances, word_forms
 from pers_graph.text.training.sample import Sample
-from pers_graph.text.training.teacher import Judgements, Teacher
-from pers_graph.text.training.terms import Term
+from pers_graph.text.training.teacher import Teacher
+from pers_graph.text.training.written import label_examples, read_examples
 
-# Each source's vote, in logits.
-_WORD, _TERM, _NEITHER = 1.3, -0.4, -1.4
-_TEACHER, _STARS, _VADER = 1.0, 2.8, 1.5
-
-# These put a new aspect's words into sentences, in case the corpus seldom does.
-_FRAMES = ("The {} was good.", "Their {} is really bad.", "We liked the {} here.", "I had a problem with my {}.")
-_STIFFNESS, _HIT_WEIGHT = 0.6, 4.0
+_SHORTEST, _LONGEST = 2, 40  # words in a sentence that is worth the teacher's time
+_SHARE_FOR_AN_ASPECT = 0.03  # of all the sentences' weight, added to those with its words
 
 
-@dataclass(frozen=True)
-class Labels:
-    clauses: Clauses
-    mentioned: Tensor  # [clauses, aspects], probabilities
-    praised: Tensor  # [clauses, aspects], probabilities
+# In logits, beside the teacher's: how much the stars and VADER move the odds of praise against complaint.
+_STARS, _VADER = 2.4, 0.7
+_USUAL_LIKING = 0.6
+_WRITTEN_REPEATS, _FROM_TEMPLATES = 2, 12_000
+_JOINED_A_SENTENCE = 1
 
 
-def liking(stars: Floats) -> Floats:
-    """The chance that an opinion in a review with these stars is praise. NaN stays NaN."""
-    return np.interp(stars, [1, 2, 3, 4, 5], [0, 0.05, 0.45, 0.9, 1]).astype(np.float32)
-
-
-def word_forms(aspect: Aspect) -> list[str]:
-    return [word + ending for word in plain(aspect.seeds) for ending in ("", "s", "es")]
-
-
-def choose_clauses(sample: Sample, aspects: Sequence[Aspect], most: int, rng: np.random.Generator) -> Ints:
-    """The clauses worth the teacher's time: random, but with more of rare aspects and of complaints."""
-    clauses, vocabulary = sample.clauses, sample.vocabulary
+def choose_sentences(sample: Sample, aspects: Sequence[Aspect], most: int, rng: np.random.Generator) -> Sample:
+    """Distinct sentences for the teacher: random, but with more of rare aspects, complaints and contrasts."""
+    sentences, vocabulary = sample.sentences, sample.vocabulary
     negative = [word for word, valence in SentimentIntensityAnalyzer().lexicon.items() if valence < 0]
-    weight = 1.0 + (clauses.total(vocabulary.mask([*negative, *NEGATE])) > 0)
+    weight = 1.0 + (sentences.total(vocabulary.mask([*negative, *NEGATE])) > 0)
     for aspect in aspects:
-        hit = clauses.total(vocabulary.mask([form.rpartition(" ")[2] for form in word_forms(aspect)])) > 0
-        weight += hit * (0.03 * len(clauses) / max(hit.sum(), 1))
-    count = min(most, 1500 + len(clauses) // 6)
-    return np.argsort(rng.exponential(size=len(clauses)) / weight)[:count]
+        hit = sentences.total(vocabulary.mask([form.rpartition(" ")[2] for form in word_forms(aspect)])) > 0
+        weight += hit * (_SHARE_FOR_AN_ASPECT * len(sentences) / max(hit.sum(), 1))
+    weight *= 1 + (sentences.total(vocabulary.mask(CONTRASTS)) > 0)
+    # Sentences of the same words have the same sum of their words' random numbers.
+    _, distinct = np.unique(sentences.total(rng.integers(2**32, size=len(vocabulary))), return_index=True)
+    fit = distinct[(sentences.lengths[distinct] >= _SHORTEST) & (sentences.lengths[distinct] <= _LONGEST)]
+    return sample[fit[np.argsort(rng.exponential(size=len(fit)) / weight[fit])[:most]]]
 
 
 def make_labels(
-    sample: Sample,
-    chosen: Ints,
+    chosen: Sample,
     aspects: Sequence[Aspect],
-    terms: Sequence[Sequence[Term]],
+    terms: Sequence[Sequence[str]],
     teacher: Teacher,
+    rng: np.random.Generator,
     advance: Advance,
-) -> Labels:
-    """Label the chosen clauses, each aspect's words and examples, and the packaged examples."""
-    written = [text for aspect in aspects for text in (*aspect.seeds, *aspect.examples)]
-    written += [frame.format(word) for aspect in filter(_is_new, aspects) for word in aspect.seeds for frame in _FRAMES]
-    written += [example.text for example in packaged_examples()]
-    lean = np.nan_to_num(liking(sample.stars[chosen]) - 0.6)
-    table = (
-        pl.DataFrame({"text": plain(written) + sample.texts(chosen), "lean": np.append(np.zeros(len(written)), lean)})
-        .group_by("text", maintain_order=True)
-        .mean()
+) -> Labelled:
+    """The chosen sentences, the packaged and the user's examples, and sentences composed from all of those."""
+    vocabulary, names = chosen.vocabulary, [aspect.name for aspect in aspects]
+    own = [aspect for aspect in aspects if aspect.is_own]
+    written = label_examples(read_examples(), names, vocabulary)
+    given = vocabulary.encode([text for aspect in aspects for text in (*aspect.seeds, *aspect.examples)])
+    sentences = _concatenated([written.sentences, given, chosen.sentences.packed()])
+    taught, vectors = teacher.label(sentences, vocabulary, advance)
+
+    columns = [teacher.names.index(name) if name in teacher.names else WHOLE for name in names]
+    mentioned = [
+        mention_chances(taught, vectors, vocabulary, aspect, its_terms, column)
+        for aspect, its_terms, column in zip(aspects, terms, columns, strict=True)
+    ]
+    liking = np.concatenate([np.full(len(written) + len(given), np.nan), chosen.liking])
+    lean = _STARS * np.nan_to_num(liking - _USUAL_LIKING) + _VADER * _valence(taught.sentences, vocabulary)
+    labels = Labelled(
+        taught.sentences,
+        np.stack([*mentioned, taught.mentioned[:, WHOLE]], axis=1),
+        _leaning(taught.polarity[:, [*columns, WHOLE]], lean[:, None]),
+        _leaning(taught.word_polarity, np.repeat(lean, taught.sentences.lengths)),
     )
-    texts = table["text"]
-    opinions = teacher.judge(texts.to_list(), advance)
 
-    vader = SentimentIntensityAnalyzer()
-    valence = torch.tensor([vader.polarity_scores(text)["compound"] for text in texts])
-    corrected_stars = _STARS * torch.tensor(table["lean"].to_list()) + _VADER * valence
-    columns = [teacher.names.index(aspect.name) if aspect.name in teacher.names else -1 for aspect in aspects]
-    praised = _TEACHER * opinions.praised[:, columns] + corrected_stars[:, None]
-    mentioned = [_mentions(texts, *each, opinions) for each in zip(aspects, terms, columns, strict=True)]
-    return Labels(sample.vocabulary.whole(split_words(texts)), torch.stack(mentioned, dim=1), praised.sigmoid())
-
-
-def _is_new(aspect: Aspect) -> bool:
-    return all((aspect.seeds, aspect.examples) != (each.seeds, each.examples) for each in load_aspects())
+    is_written = np.arange(len(labels)) < len(written)
+    written = _filled_in(written, labels[is_written], [aspect.is_own for aspect in aspects])
+    natural = stacked([*[written] * _WRITTEN_REPEATS, labels[~is_written]])
+    composed = from_templates(_FROM_TEMPLATES, {aspect.name: aspect.seeds for aspect in own}, int(rng.integers(2**32)))
+    filled = label_examples(composed, names, vocabulary, bare_mention=1)
+    for column, aspect in enumerate(aspects):
+        if aspect.is_own:  # Its words may also be among the things of a packaged aspect.
+            has_word = contain(filled.sentences, vocabulary, word_forms(aspect))
+            filled.mentioned[has_word, column], filled.polarity[has_word, column] = 1, filled.polarity[has_word, WHOLE]
+    single = stacked([natural, filled])
+    return stacked([single, join_pairs(single, _JOINED_A_SENTENCE * len(single), names, vocabulary, rng)])
 
 
-def _mentions(texts: pl.Series, aspect: Aspect, terms: Sequence[Term], column: int, opinions: Judgements) -> Tensor:
-    """[texts]: the chance that each is about the aspect. `column` is the teacher's for it, or -1."""
-    has_word = _contains(texts, word_forms(aspect))
-    has_term = _contains(texts, [form for term in terms for form in term.forms])
-    is_example = torch.tensor(texts.is_in(plain(aspect.examples)).to_list())
-
-    logits = []
-    if column >= 0:
-        vote = torch.where(has_word, _WORD, torch.where(has_term, _TERM, _NEITHER))
-        logits.append(opinions.mentioned[:, column] + vote)
-    if _is_new(aspect):
-        weights = torch.where(is_example, 10.0, torch.where(has_term & ~has_word, 0.5, 1.0))
-        resemblance = _resemblance(opinions.vectors, is_example | has_word | has_term, weights)
-        logits.append(torch.where(has_word, resemblance.relu() + _WORD, resemblance))
-    return torch.stack(logits).amax(dim=0).sigmoid().masked_fill(is_example, 1)
+def _concatenated(sets: Sequence[Sequences]) -> Sequences:
+    return Sequences.end_to_end(np.concatenate([s.ids for s in sets]), np.concatenate([s.lengths for s in sets]))
 
 
-def _contains(texts: pl.Series, phrases: Iterable[str]) -> Tensor:
-    spaced = pl.lit([f" {phrase} " for phrase in phrases], dtype=pl.List(pl.String))
-    return torch.tensor(pl.select((" " + pl.lit(texts) + " ").str.contains_any(spaced)).to_series().to_list())
+def _filled_in(written: Labelled, taught: Labelled, is_own: Sequence[bool]) -> Labelled:
+    """The examples keep their own labels, and take the teacher's for what those do not say."""
+    mentioned = np.where([*is_own, False], np.maximum(written.mentioned, taught.mentioned), written.mentioned)
+    polarity = np.where(written.polarity.any(axis=2, keepdims=True), written.polarity, taught.polarity)
+    words = np.where(written.word_polarity.any(axis=1, keepdims=True), written.word_polarity, taught.word_polarity)
+    return replace(written, mentioned=mentioned, polarity=polarity, word_polarity=words)
 
 
-def _resemblance(vectors: Tensor, hits: Tensor, weights: Tensor) -> Tensor:
-    """Logits for an aspect that the teacher was not tuned on: how much each text resembles those in `hits`.
+def _valence(sentences: Sequences, vocabulary: Vocabulary) -> Floats:
+    vader, words = SentimentIntensityAnalyzer(), np.array(vocabulary.words, dtype=object)
+    texts = map(" ".join, np.split(words[sentences.ids], sentences.starts[1:]))
+    return np.array([vader.polarity_scores(text)["compound"] for text in texts])
 
-    The regression is held too stiff to learn the words themselves, so it learns their topic.
-    """
-    features = (vectors - vectors.mean(dim=0)) / vectors.std(dim=0)
-    slope, bias = torch.zeros(vectors.shape[1], requires_grad=True), torch.zeros(1, requires_grad=True)
-    optimiser = torch.optim.LBFGS([slope, bias], max_iter=40, line_search_fn="strong_wolfe")
-    weights = weights * torch.where(hits, _HIT_WEIGHT, 1.0)
 
-    def loss() -> Tensor:
-        optimiser.zero_grad()
-        error = F.binary_cross_entropy_with_logits(features @ slope + bias, hits.float(), weights, reduction="sum")
-        total = error / weights[hits].sum() + _STIFFNESS * slope.square().sum()
-        torch.autograd.backward(total)
-        return total.detach()
-
-    optimiser.step(loss)  # type: ignore[no-untyped-call]
-    return (features @ slope + bias).detach()
+def _leaning(polarity: Floats, lean: Floats) -> Floats:
+    """Shift the odds of praise against complaint. The chance that there is no opinion stays."""
+    odds = np.log((polarity[..., PRAISE] + TINY) / (polarity[..., COMPLAINT] + TINY))
+    praise, opinion = expit(odds + lean), 1 - polarity[..., NEUTRAL]
+    return np.stack([opinion * praise, opinion * (1 - praise), 1 - opinion], axis=-1, dtype=np.float32)

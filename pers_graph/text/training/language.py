@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pers_graph.text.tokens import UNKNOWN, Vocabulary
-from pers_graph.text.training.categories import WordNet
+from pers_graph.text.training.wordnet import WordNet
 
 _OTHER_LANGUAGES = ("de", "es", "fr", "it", "nl", "pt", "sv", "da", "pl")
 
@@ -19,7 +19,7 @@ def english_votes(vocabulary: Vocabulary, wordnet: WordNet) -> NDArray[np.int8]:
     english, foreign = _stop_words("en"), set().union(*map(_stop_words, _OTHER_LANGUAGES))
 
     def vote(word: str) -> int:
-        if word.isascii() and not word[0].isalpha():
+        if not word[0].isalpha():
             return 0
         if word.split("'")[0] in english or word.endswith("n't"):
             return 0 if word in foreign else 4
