@@ -16,6 +16,8 @@ from pers_graph.localdb.reach import connect, reach
 from pers_graph.localdb.server import LocalServer, free_port
 from pers_graph.settings import Settings
 
+# Each of these starts one more server, or trains one more model.
+SLOW_FIXTURES = {"spare_town", "own_town", "gym_model", "model_of_all"}
 READY_TOWN = os.environ.get("PERS_TEST_TOWN")
 KEPT = ("PERS_CACHE", "PERS_TEST_NEO4J")
 # A developer's own server and keys must never be touched.
@@ -88,32 +90,51 @@ def town_dump(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def town(make_home, town_dump):
-    """The demo town, loaded and built. PERS_TEST_TOWN may name a stopped home of it to copy instead."""
+def built_town(make_home, town_dump):
+    """A stopped home with the demo town, loaded and built. PERS_TEST_TOWN may name one to use instead."""
+    if READY_TOWN:
+        return READY_TOWN
     with make_home() as home:
-        if READY_TOWN:
-            shutil.copytree(READY_TOWN, home.settings.home, symlinks=True, dirs_exist_ok=True)
-        else:
-            home.pers("load", "yelp", town_dump)
-            home.pers("build")
-        home.server.start()
+        home.pers("load", "yelp", town_dump)
+        home.pers("build")
+    return home.settings.home
+
+
+@pytest.fixture(scope="session")
+def copy_town(make_home, built_town):
+    """`with copy_town() as home` gives a fresh copy of the town, and a Pers on it as `home.service`."""
+
+    @contextmanager
+    def copy():
+        with make_home() as home:
+            shutil.copytree(built_town, home.settings.home, symlinks=True, dirs_exist_ok=True)
+            with Pers(home.settings, connect(home.settings)) as home.service:
+                yield home
+
+    return copy
+
+
+@pytest.fixture(scope="session")
+def town(copy_town):
+    """The town for tests that only read."""
+    with copy_town() as home:
         yield home
 
 
 @pytest.fixture(scope="session")
 def pers(town):
-    with Pers(town.settings, connect(town.settings)) as pers:
-        yield pers
+    return town.service
 
 
-@pytest.fixture(scope="session")
-def spare_town(make_home, town, tmp_path_factory):
-    """A copy of the town, by backup and restore, for tests that change or rebuild it."""
-    backup = tmp_path_factory.mktemp("backup") / "town.zip"
-    town.pers("db", "backup", backup)
-    with make_home() as home:
-        home.pers("db", "restore", backup)
-        home.backup = backup
-        with Pers(home.settings, connect(home.settings)) as home.service:
-            home.first_list = home.service.recommend("u1", n=20)
-            yield home
+@pytest.fixture(scope="module")
+def spare_town(copy_town):
+    """A copy for one module's tests to change or rebuild."""
+    with copy_town() as home:
+        yield home
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m chooses
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)

@@ -1,16 +1,14 @@
 """A real `pers serve` on loopback, over a copy of the town that these tests may change."""
 
-import shutil
 import subprocess
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
 import requests
 
-from pers_graph.localdb.server import LocalServer, free_port
+from pers_graph.localdb.server import free_port
 
 WRITE_KEY = "a-key-that-writes"
 
@@ -58,12 +56,8 @@ class Service:
 
 
 @pytest.fixture(scope="session")
-def own_town(make_home, town):
-    with make_home() as home:
-        town.server.stop()
-        shutil.copytree(town.settings.home, home.settings.home, symlinks=True, dirs_exist_ok=True)
-        with ThreadPoolExecutor() as pool:
-            list(pool.map(LocalServer.start, (town.server, home.server)))
+def own_town(copy_town):
+    with copy_town() as home:
         yield home
 
 

@@ -31,5 +31,9 @@ def switch_and_die(graph, model):
 
 if sys.argv[1] == "Switching":
     pipeline.switch_to = switch_and_die
-options = pipeline.BuildOptions(retrain=sys.argv[1] in ("CNN", "Ranking model"))  # A later build skips these otherwise.
+options = pipeline.BuildOptions()
+if sys.argv[1] == "CNN":  # A later build skips these two stages unless their settings have changed.
+    options = pipeline.BuildOptions(config={"text": {"steps": 20, "labelled_sentences": 100}})
+elif sys.argv[1] == "Ranking model":
+    options = pipeline.BuildOptions(config={"ranking": {"retrain_after": 0}})
 pipeline.build(Settings(), connect(Settings()), options, Fatal())

@@ -14,7 +14,6 @@ from pers_graph import Pers
 from pers_graph.build.pipeline import build
 from pers_graph.build.plan import BuildOptions
 from pers_graph.errors import Unavailable
-from pers_graph.localdb.reach import connect
 from pers_graph.progress import Progress
 from tests.ranking.world import write_manuals_scorer
 
@@ -72,19 +71,26 @@ def assert_one_build(pers):
     assert [row["id"] for row in in_graph] == [folder.name for folder in pers.settings.builds.iterdir()] == [served]
 
 
-def test_a_restored_backup_gives_the_same_recommendations(town, spare_town):
-    with Pers(town.settings, connect(town.settings)) as original:
-        assert spare_town.first_list.items == original.recommend("u1", n=20).items
-    assert spare_town.backup.stat().st_mode & 0o077 == 0
+def test_a_backup_restores_whole_and_never_by_accident_or_from_a_damaged_file(spare_town, pers, tmp_path):
+    def live_list():
+        with Pers(spare_town.settings) as reopened:
+            return reopened.recommend("u1", n=20)
 
+    before, backup = live_list(), tmp_path / "town.zip"
+    spare_town.pers("db", "backup", backup)
+    assert backup.stat().st_mode & 0o077 == 0
+    pers.set_open(before.items[0].place_id, False)
+    changed = live_list()
 
-def test_a_restore_never_overwrites_by_accident_or_from_a_damaged_file(spare_town, pers, tmp_path):
-    before, content = lists(pers), bytearray(spare_town.backup.read_bytes())
-    assert "--replace" in spare_town.pers("db", "restore", spare_town.backup, check=False).stderr
+    assert "--replace" in spare_town.pers("db", "restore", backup, check=False).stderr
+    content = bytearray(backup.read_bytes())
     content[5000] ^= 1
     (tmp_path / "damaged").write_bytes(content)
     assert "damaged" in spare_town.pers("db", "restore", tmp_path / "damaged", "--replace", check=False).stderr
-    assert lists(pers) == before
+    assert live_list() == changed != before
+
+    spare_town.pers("db", "restore", backup, "--replace")
+    assert live_list() == before
 
 
 def test_a_build_keeps_writes_made_meanwhile_and_refuses_a_second(spare_town, pers):
