@@ -8,6 +8,8 @@ from msgspec import Struct
 if TYPE_CHECKING:
     import polars as pl
 
+_SINGULAR_ENDINGS = ("ss", "us", "gras")
+
 
 class Quote(Struct):
     """A sentence, word for word from a review of the place, with that review's date and stars."""
@@ -44,6 +46,25 @@ class Reason(Struct):
     negative: int
     quote: Quote | None
     comparison: Comparison | None
+
+
+class Highlight(Struct):
+    """A thing that a place is praised or faulted for. `positive` and `negative` count people.
+
+    `aspect` is null for a thing that belongs to none, and `quote` where no sentence is fit to be shown.
+    """
+
+    text: str
+    aspect: str | None
+    positive: int
+    negative: int
+    quote: Quote | None
+
+    @property
+    def praise(self) -> str:
+        """The sentence that presents it as a highlight."""
+        pronoun = "them" if self.text.endswith("s") and not self.text.endswith(_SINGULAR_ENDINGS) else "it"
+        return f"Known for its {self.text}: {self.positive:,} people praise {pronoun}"
 
 
 class Because(Struct):
@@ -84,6 +105,7 @@ class Item(Place):
     other_reasons: list[Reason] = []
     caveat: Reason | None = None
     because: Because | None = None
+    highlight: Highlight | None = None
     # With `open_at`: when it closes, and that in words, which may also be "open 24 hours" or "hours unknown".
     open_until: dt.datetime | None = None
     opening: str | None = None
@@ -100,6 +122,7 @@ class Group(Struct):
 ROW_COLUMNS = (
     *("user_id", "place_id", "rank", "score", "aspect", "reason", "name"),
     *("quote", "review_id", "caveat", "because", "distance_km", "quote_date", "quote_stars", "because_link"),
+    *("highlight", "highlight_quote"),
 )
 
 
@@ -128,6 +151,8 @@ class Recommendations(Struct):
                 "quote_date": item.quote and item.quote.date,
                 "quote_stars": item.quote and item.quote.stars,
                 "because_link": item.because and item.because.link,
+                "highlight": item.highlight and item.highlight.text,
+                "highlight_quote": item.highlight and item.highlight.quote and item.highlight.quote.text,
             }
             for item in self.items
         ]
@@ -152,6 +177,7 @@ class Verdict(Struct):
     because: list[Because]
     reasons: list[Reason]
     caveat: Reason | None
+    highlight: Highlight | None
 
 
 class Year(Struct):
@@ -191,6 +217,8 @@ class PlaceDetail(Place):
     reviews: int
     cluster: str | None
     aspects: list[PlaceAspect]
+    highlights: list[Highlight]
+    complaints: list[Highlight]
 
 
 class Review(Struct):

@@ -22,7 +22,8 @@ CALL (changes) {
   SET review.stars = row.stars, review.date = date(row.date), review.text = row.text,
       review.sub_ratings = row.sub_ratings
   FOREACH (_ IN CASE WHEN change.reworded THEN [1] ELSE [] END |
-    REMOVE review.reader, review.aspects, review.polarities, review.mentions, review.spans, review.quotable)
+    REMOVE review.reader, review.aspects, review.polarities, review.mentions, review.spans, review.quotable,
+      review.phrases, review.phrase_facts, review.praised)
   WITH change, review, user, place WHERE change.moved
   FOREACH (edge IN change.edges | DELETE edge)
   CREATE (review)-[:REVIEWS]->(place)

@@ -34,6 +34,7 @@ RETURN build, COLLECT {
     ,
     [(user)-[:LIKES]->(place) | place.id],
     coalesce(user.cares, []),
-    revision
+    revision,
+    // include serve/praised
   ]
 }

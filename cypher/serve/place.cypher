@@ -1,6 +1,6 @@
 MATCH (marker:PERS)
 MATCH (place:Place {id: $id}) WHERE place.source IS NOT NULL
-WITH marker, place, null AS build
+WITH marker, place, marker.build AS build
 RETURN
   // include serve/place_evidence
   AS found, place.state AS state, place.hours AS hours, place.attributes AS attributes, place.checkins AS checkins,

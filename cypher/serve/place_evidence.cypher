@@ -7,4 +7,8 @@
   CASE WHEN build IS NULL THEN [] ELSE coalesce(
     [(place)-[summary:SUMMARISED_IN]->() WHERE summary.build = build | summary.evidence][0],
     [(place)-[known:KNOWN_FOR]->() WHERE known.build = build | properties(known)]
+  ) END,
+  CASE WHEN build IS NULL THEN [] ELSE coalesce(
+    [(place)-[summary:SUMMARISED_IN]->() WHERE summary.build = build | summary.highlights][0],
+    [(place)-[claim:PRAISED_FOR|FAULTED_FOR]->() WHERE claim.build = build | properties(claim)]
   ) END]

@@ -6,6 +6,8 @@ WITH build, user, coalesce(user.revision, 0) AS revision
 RETURN build,
   // include serve/tastes
   ,
+  // include serve/praised
+  ,
   [(user)-[edge:RECOMMENDED]->(place) WHERE edge.build = build AND coalesce(edge.revision, 0) = revision | [
     edge.rank, edge.length, edge.score, edge.distance_km, edge.because, edge.because_name, edge.because_link,
     edge[$groups], edge[$slots],

@@ -27,7 +27,7 @@ def visits(
         user = visitors[start : start + CHUNK]
         place = _choose_new(rng, places, people, user)
         stars, topics = _judge(rng, places, people, user, place, sentences)
-        said = [phrasebook.say(rng, places.category[place], topic) for topic in topics]
+        said = [phrasebook.say(rng, place, places.category[place], topic) for topic in topics]
         yield pl.select(
             user=pl.Series(user),
             place=pl.Series(place),

@@ -17,6 +17,7 @@ KINDS: list[dict[str, Any]] = [WORDING["kinds"][category["kind"]] for category i
 
 # A topic is a complaint about an aspect (2 * aspect), praise of it (2 * aspect + 1), or one of these.
 OPENING, FILLER, UNHAPPY, HAPPY = range(2 * len(ASPECTS), 2 * len(ASPECTS) + 4)
+SPECIALITIES, SPECIALITY_REPEATS = 7, 5  # Places of one category differ in the dish that people praise most.
 
 
 def words(key: str) -> list[str]:
@@ -29,16 +30,33 @@ class Phrasebook:
     def __init__(self) -> None:
         topics = [WORDING[mood][aspect] for aspect in ASPECTS for mood in ("complaint", "praise")]
         topics += [WORDING["neutral"][name] for name in ("opening", "filler", "unhappy", "happy")]
-        pools = [_sentences(topic, category) for category in WORDING["categories"].values() for topic in topics]
+        pools = [
+            _sentences(topic, _favouring(category, speciality) if topic is WORDING["praise"]["food"] else category)
+            for category in WORDING["categories"].values()
+            for speciality in range(SPECIALITIES)
+            for topic in topics
+        ]
         sizes = np.array([len(pool) for pool in pools])
-        self._sizes = sizes.reshape(len(CATEGORIES), -1)
+        self._sizes = sizes.reshape(len(CATEGORIES), SPECIALITIES, -1)
         self._starts = (sizes.cumsum() - sizes).reshape(self._sizes.shape)
         self._sentences = pl.Series([*itertools.chain(*pools), None], dtype=pl.String)
 
-    def say(self, rng: np.random.Generator, category: NDArray[Any], topic: NDArray[Any]) -> pl.Series:
-        """One sentence for each of (n,) categories and topics; null where the topic is negative."""
-        drawn = self._starts[category, topic] + (rng.random(len(topic)) * self._sizes[category, topic]).astype(int)
+    def say(
+        self, rng: np.random.Generator, place: NDArray[Any], category: NDArray[Any], topic: NDArray[Any]
+    ) -> pl.Series:
+        """One sentence for each of (n,) places, their categories and topics; null where the topic is negative."""
+        pool = category, place % SPECIALITIES, topic
+        drawn = self._starts[pool] + (rng.random(len(topic)) * self._sizes[pool]).astype(int)
         return self._sentences.gather(np.where(topic < 0, len(self._sentences) - 1, drawn))
+
+
+def _favouring(category: dict[str, Any], speciality: int) -> dict[str, Any]:
+    """The same category, with one of its dishes named several times as often as each of the others."""
+    menu = [(slot, dish) for slot in ("dish", "dishes") for dish in category.get(slot, [])]
+    if not menu:
+        return category
+    slot, dish = menu[speciality % len(menu)]
+    return category | {slot: category[slot] + [dish] * SPECIALITY_REPEATS}
 
 
 def _sentences(topic: dict[str, list[str]], category: dict[str, Any]) -> list[str]:

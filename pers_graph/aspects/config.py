@@ -69,6 +69,33 @@ class ForecastConfig(Section):
     """Praise counts as clear when its sentence is more quotable than this."""
 
 
+class HighlightsConfig(Section):
+    """What evidence is needed before a place is praised or faulted for a thing, such as its brisket or the wait."""
+
+    min_people: int = Field(default=3, ge=2)
+    """How many people must praise the thing, or fault it."""
+    min_targets: int = Field(default=2, ge=1)
+    """How many of them must judge the thing itself, as in "the brisket was tender", and not only name it."""
+    target_share: float = Field(default=0.2, ge=0, le=1)
+    """The share of them that must do so."""
+    praise_ratio: float = Field(default=2.0, gt=1)
+    """How many times its praise must outweigh complaints."""
+    fault_ratio: float = Field(default=1.5, ge=1)
+    """How many times its complaints must outweigh praise."""
+    min_share: float = Field(default=0.02, ge=0, le=1)
+    """The share of the place's reviewers who must speak of it."""
+    min_lift: float = Field(default=1.0, ge=0)
+    """That share must be this many times the share of all reviews that name the thing."""
+    longer_share: float = Field(default=0.6, gt=0, le=1)
+    """A phrase gives way to a longer one, as "rib" to "prime rib", if this share of people use the longer."""
+    whole_share: float = Field(default=0.25, ge=0, le=1)
+    """A phrase must stand alone in this share of its uses, and not only as the end of longer ones."""
+    max_praised: int = Field(default=5, ge=0, le=50)
+    """How many highlights a place has at most."""
+    max_faulted: int = Field(default=2, ge=0, le=50)
+    """How many complaints a place has at most."""
+
+
 class AspectsConfig(Section):
     """How opinions become scores and claims."""
 
@@ -83,4 +110,5 @@ class AspectsConfig(Section):
     voices: VoicesConfig = VoicesConfig()
     claims: ClaimsConfig = ClaimsConfig()
     peers: PeersConfig = PeersConfig()
+    highlights: HighlightsConfig = HighlightsConfig()
     forecast: ForecastConfig = ForecastConfig()

@@ -22,7 +22,8 @@ def analyse_all(graph: Graph, opinions: Opinions, read: Read, reader_id: str, ad
         for number, batch in enumerate(batches, 1):
             texts = coming.pop().result()
             coming = [pool.submit(read_texts, graph, following) for following in batches[number : number + 1]]
-            parts.append(analyse_texts(batch, texts, read))
-            write_analysis(writer, batch, parts[-1], reader_id)
+            analysis, phrases = analyse_texts(batch, texts, read)
+            write_analysis(writer, batch, analysis, phrases, reader_id)
+            parts.append(analysis)  # The phrases are too many to keep. They are read back a few places at a time.
             advance(batch.height)
     return Opinions(opinions.reviews, pl.concat(parts))

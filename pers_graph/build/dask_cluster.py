@@ -66,12 +66,12 @@ class DaskCluster:
             for name in self._shipped:
                 self._client.unregister_worker_plugin(name)
 
-    def read(self, model: BuildModels, texts: Sequence[str]) -> pl.DataFrame:
-        parts: list[pl.DataFrame] = self._spread(
-            self._ship(model, "reader", AspectSentimentModel.open), "read", texts, TEXTS_A_TASK
-        )
-        parts = [part.with_columns(pl.col("row") + number * TEXTS_A_TASK) for number, part in enumerate(parts)]
-        return pl.concat(parts)
+    def read(self, model: BuildModels, texts: Sequence[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
+        def joined(tables: Sequence[pl.DataFrame]) -> pl.DataFrame:
+            return pl.concat(each.with_columns(pl.col("row") + task * TEXTS_A_TASK) for task, each in enumerate(tables))
+
+        parts = self._spread(self._ship(model, "reader", AspectSentimentModel.open), "analyse", texts, TEXTS_A_TASK)
+        return joined([mentions for mentions, _ in parts]), joined([phrases for _, phrases in parts])
 
     def rank(self, model: BuildModels, histories: Sequence[History], filters: Filters, n: int) -> list[Ranking]:
         parts = self._spread(self._ship(model, "ranker", Ranker.open), "rank", histories, USERS_A_TASK, filters, n)

@@ -19,13 +19,14 @@ from pers_graph.aspects.mentions import MentionTables
 from pers_graph.aspects.profiles import Profiler, Profiles
 from pers_graph.build.analysis import analyse_all
 from pers_graph.build.plan import BuildOptions, why_retrain
-from pers_graph.build.quoting import checking_quoter, sample_texts
+from pers_graph.build.quoting import CheckingQuoter, checking_quoter, sample_texts
 from pers_graph.build.reading import train_new_reader
 from pers_graph.build.stored_lists import store_lists
 from pers_graph.build.switch import clear_others, switch_to
 from pers_graph.build.workers import Workers, workers_at
 from pers_graph.bulk import seldom_collecting
 from pers_graph.edits import edges
+from pers_graph.edits.highlights import write_highlights
 from pers_graph.edits.quoting import Quotes
 from pers_graph.errors import BadInput, Unavailable
 from pers_graph.explain.quotes.candidates import CLAIM, aspect_candidates
@@ -97,7 +98,11 @@ class _Build:
         places = read_places(self.graph)
         opinions, analysed = self._read(places["id"].to_list())
         profiler, profiles = self._profile(places, opinions)
-        self._write_edges(profiler, profiles, self._quote(places, profiles, opinions), opinions)
+        rules = self.config.explain.quotes
+        with checking_quoter(self.graph, self.settings, self.id, places, opinions, rules, self.aspects) as quoter:
+            self._write_edges(profiler, profiles, self._quote(quoter, profiles), opinions)
+            with self.progress.stage("Highlights", opinions.reviews.height) as advance:
+                write_highlights(self.graph, self._model(), opinions, quoter, advance)
         faulted = fault_flags(profiles.claims, self.names, places.height)
         listed = self._listed_users(opinions)
         counts = (places.height, len(opinions.user_ids), opinions.reviews.height, analysed, len(listed))
@@ -155,10 +160,10 @@ class _Build:
             opinions = analyse_all(self.graph, opinions, read, self.record.reader, advance)
         return MentionTables.of(opinions.reviews, opinions.analysis, place_ids), unread.height
 
-    def _read_texts(self, model: BuildModels, texts: list[str]) -> pl.DataFrame:
-        mentions = self.workers.read(model, texts)
+    def _read_texts(self, model: BuildModels, texts: list[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
+        mentions, phrases = self.workers.read(model, texts)
         self.other_language += model.reader.count_foreign(texts, mentions["row"])
-        return mentions
+        return mentions, phrases
 
     def _profile(self, places: pl.DataFrame, opinions: MentionTables) -> tuple[Profiler, Profiles]:
         with self.progress.stage("Profiles"):
@@ -175,13 +180,10 @@ class _Build:
             self._seal("profiler", "lists")
         return profiler, profiles
 
-    def _quote(self, places: pl.DataFrame, profiles: Profiles, opinions: MentionTables) -> Quotes:
+    def _quote(self, quoter: CheckingQuoter, profiles: Profiles) -> Quotes:
         config = self.config.explain.quotes
         candidates = aspect_candidates(profiles.claims, profiles.voices, config)
-        with (
-            self.progress.stage("Checking quotes", candidates.n_unique(CLAIM)) as advance,
-            checking_quoter(self.graph, self.settings, self.id, places, opinions, config, self.aspects) as quoter,
-        ):
+        with self.progress.stage("Checking quotes", candidates.n_unique(CLAIM)) as advance:
             return quoter.choose(candidates, "aspect", advance)
 
     def _train_ranker(self, corpus: Corpus) -> list[str]:

@@ -14,16 +14,16 @@ from pers_graph.ranking.ranker import Ranking
 
 
 class Workers(Protocol):
-    def read(self, model: BuildModels, texts: Sequence[str]) -> pl.DataFrame:
-        """What `model.reader.read` returns."""
+    def read(self, model: BuildModels, texts: Sequence[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """What `model.reader.analyse` returns."""
 
     def rank(self, model: BuildModels, histories: Sequence[History], filters: Filters, n: int) -> list[Ranking]:
         """What `model.ranker.rank` returns."""
 
 
 class ThisProcess:
-    def read(self, model: BuildModels, texts: Sequence[str]) -> pl.DataFrame:
-        return model.reader.read(texts)
+    def read(self, model: BuildModels, texts: Sequence[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
+        return model.reader.analyse(texts)
 
     def rank(self, model: BuildModels, histories: Sequence[History], filters: Filters, n: int) -> list[Ranking]:
         return model.ranker.rank(histories, filters, n)

@@ -40,9 +40,14 @@ def _item_lines(item: "Item") -> Iterable[tuple[int, str, str]]:
         item.place_id,
     )
     yield 3 - len(str(item.rank)[:3]), "bold", f"{item.rank}. " + " · ".join(fact for fact in facts if fact)
+    proof = item.highlight and item.highlight.quote
+    if item.highlight:
+        yield 5, "green", item.highlight.praise
+    if proof:
+        yield 5, "italic", _quoted(proof)
     if item.reason:
         yield 5, "green", item.reason
-    if item.quote:
+    if item.quote and not proof:
         yield 5, "italic", _quoted(item.quote)
     if item.caveat:
         yield 5, "yellow", f"But {item.caveat.reason}"
@@ -79,6 +84,9 @@ def print_lists(answers: Iterable["Recommendations"], form: Format) -> None:
 
 def print_verdict(verdict: "Verdict") -> None:
     lines = [(0, "bold", verdict.place.name or verdict.place.place_id), (0, "", verdict.summary)]
+    if highlight := verdict.highlight:
+        lines.append((2, "green", highlight.praise))
+        lines += [(4, "italic", _quoted(highlight.quote))] if highlight.quote else []
     for style, claims in (("green", verdict.reasons), ("yellow", [verdict.caveat] if verdict.caveat else [])):
         for claim in claims:
             lines.append((2, style, claim.reason))

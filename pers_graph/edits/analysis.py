@@ -4,21 +4,24 @@ from collections.abc import Callable
 
 import polars as pl
 
+from pers_graph.aspects.mentions import praises
 from pers_graph.graph.connection import Runner
 from pers_graph.graph.opinions import ANALYSIS_COLUMNS, Opinions, read_texts, write_analysis
 
-Read = Callable[[list[str]], pl.DataFrame]
+Read = Callable[[list[str]], tuple[pl.DataFrame, pl.DataFrame]]  # as `AspectSentimentModel.analyse`
 
 
-def analyse_texts(reviews: pl.DataFrame, texts: list[str], read: Read) -> pl.DataFrame:
-    found = read(texts).sort("row", maintain_order=True)
+def analyse_texts(reviews: pl.DataFrame, texts: list[str], read: Read) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Their mentions of aspects, and their phrases, each with the `row` of its review."""
+    found, phrases = read(texts)
     # Rounded here, so that what is used now equals what is read back later.
     rounded = pl.col("polarity", "quotable").cast(pl.Float64).round(3)
-    return (
+    analysis = (
         found.with_columns(rounded, row=reviews["row"].gather(found["row"]))
         .select(*ANALYSIS_COLUMNS)
         .cast(ANALYSIS_COLUMNS)
     )
+    return analysis, phrases.with_columns(row=reviews["row"].gather(phrases["row"]), is_praised=praises)
 
 
 def analyse(runner: Runner, opinions: Opinions, read: Read, reader_id: str) -> Opinions:
@@ -26,6 +29,6 @@ def analyse(runner: Runner, opinions: Opinions, read: Read, reader_id: str) -> O
     unread = opinions.reviews.filter("unread")
     if unread.is_empty():
         return opinions
-    analysis = analyse_texts(unread, read_texts(runner, unread), read)
-    write_analysis(runner, unread, analysis, reader_id, locked=True)
+    analysis, phrases = analyse_texts(unread, read_texts(runner, unread), read)
+    write_analysis(runner, unread, analysis, phrases, reader_id, locked=True)
     return Opinions(opinions.reviews, pl.concat([opinions.analysis, analysis]))

@@ -23,6 +23,9 @@ def _link(place: PlaceEvidence, liked: PlaceEvidence, explainer: Explainer) -> s
     here, there = place.place, liked.place
     if here.name and here.name == there.name:
         return "another of its branches"
+    theirs = {each.text for each in liked.highlights if each.praised}
+    if thing := next((each.text for each in place.strongest(praised=True) if each.text in theirs), None):
+        return f"also known for its {thing}"
     shared = set(here.categories).intersection(there.categories) - explainer.broad_categories
     if category := next((name for name in (there.category, here.category) if name in shared), None):
         return f"another {wording.one_of(category)}"

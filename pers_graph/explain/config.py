@@ -28,6 +28,19 @@ class ReasonsConfig(Section):
     """A person is warned of a fault in an aspect that they have mentioned this often."""
 
 
+class HighlightChoiceConfig(Section):
+    """Which of a place's highlights and complaints a person is told."""
+
+    liking_weight: float = Field(default=1.0, ge=0)
+    """A highlight gains up to this share of its strength if the person has praised its words elsewhere."""
+    reviews_per_liking: float = Field(default=30.0, gt=0)
+    """Praising a word once gives half of that gain, and it takes once more for each this many reviews of theirs."""
+    warning_share: float = Field(default=0.05, ge=0, le=1)
+    """Everyone is warned of a thing that this share of a place's reviewers fault."""
+    max_same_warning: int = Field(default=2, ge=1)
+    """Of any ten places in a row, at most this many get the same such warning."""
+
+
 class QuotesConfig(Section):
     """Which sentences may be shown as proof."""
 
@@ -49,4 +62,5 @@ class ExplainConfig(Section):
     """How a list is explained."""
 
     reasons: ReasonsConfig = ReasonsConfig()
+    highlights: HighlightChoiceConfig = HighlightChoiceConfig()
     quotes: QuotesConfig = QuotesConfig()

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from msgspec import Struct, convert, field
 
-from pers_graph.results import Comparison, Place, PlaceAspect, Quote, Reason, Year
+from pers_graph.results import Comparison, Highlight, Place, PlaceAspect, Quote, Reason, Year
 
 
 def quote_properties(quotes: Sequence[Quote]) -> dict[str, Any]:
@@ -101,7 +101,28 @@ class AspectHistory(AspectEvidence):
         )
 
 
+class HighlightEvidence(Quoted):
+    """The properties of a PRAISED_FOR or FAULTED_FOR edge."""
+
+    text: str
+    praised: bool
+    positive: int
+    negative: int
+    share: float
+    strength: float
+    aspect: str | None = None
+
+    def as_highlight(self) -> Highlight:
+        return Highlight(self.text, self.aspect, self.positive, self.negative, self.quoted())
+
+
 class PlaceEvidence(Struct):
     place: Place
     open: bool
     aspects: list[AspectEvidence]
+    highlights: list[HighlightEvidence] = []
+
+    def strongest(self, praised: bool) -> list[HighlightEvidence]:
+        """Its highlights, or its complaints."""
+        chosen = (each for each in self.highlights if each.praised == praised)
+        return sorted(chosen, key=lambda each: (-each.strength, each.text))

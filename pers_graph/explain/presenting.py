@@ -8,7 +8,8 @@ from msgspec.structs import asdict
 from pers_graph.explain import wording
 from pers_graph.explain.evidence import PlaceEvidence
 from pers_graph.explain.graphs import Grouping
-from pers_graph.explain.reasons import Explainer, ReasonChooser, Tastes
+from pers_graph.explain.highlights import HighlightChooser, Praised
+from pers_graph.explain.reasons import Explainer, ReasonChooser, StatedTaste, Tastes
 from pers_graph.results import Because, Group, Item
 
 MOST_STRENGTHS = 3
@@ -34,6 +35,7 @@ def present(
     tastes: Tastes,
     explainer: Explainer,
     lead: str | None = None,
+    praised: Praised = (),
 ) -> tuple[list[Item], list[Group]]:
     """`lead` is an aspect that was asked for, and so is each item's reason."""
     grouped_under: list[set[str]] = [set() for _ in entries]
@@ -41,7 +43,11 @@ def present(
         for place in places:
             grouped_under[place].update(aspects)
     chooser = ReasonChooser(tastes, explainer)
-    items = [_item(entry, aspects, chooser, lead) for entry, aspects in zip(entries, grouped_under, strict=True)]
+    wanted = [lead] if lead else [name for name, taste in tastes.items() if isinstance(taste, StatedTaste)]
+    things = HighlightChooser(praised, wanted, explainer.config.highlights)
+    items = [
+        _item(entry, aspects, chooser, things, lead) for entry, aspects in zip(entries, grouped_under, strict=True)
+    ]
     rest = [place for place, aspects in enumerate(grouped_under) if not aspects]
     groups = [
         Group(
@@ -55,11 +61,14 @@ def present(
     return items, groups
 
 
-def _item(entry: Entry, grouped_under: set[str], chooser: ReasonChooser, lead: str | None) -> Item:
+def _item(
+    entry: Entry, grouped_under: set[str], chooser: ReasonChooser, things: HighlightChooser, lead: str | None
+) -> Item:
     item = bare_item(entry)
     item.because = entry.because
-    if fault := chooser.caveat(entry.evidence):
-        item.caveat = fault.as_reason()
+    if highlight := things.highlight(entry.evidence):
+        item.highlight = highlight.as_highlight()
+    item.caveat = things.caveat(entry.evidence, chooser.caveat(entry.evidence))
     reasons = chooser.reasons(entry.evidence)
     best = next((each for each in reasons if each.aspect == lead), None) or chooser.lead(reasons)
     if best:

@@ -60,6 +60,10 @@ def reason(aspect: Aspect, claim: Mapping[str, Any]) -> str | None:
     return f"{aspect.label}: better than {claim['percentile']}% of {others}"
 
 
+def complaint(thing: str, against: int, in_favour: int) -> str:
+    return f"{_people(against)} complain of the {thing}" + (f", against {in_favour:,} in favour" if in_favour else "")
+
+
 def group_label(aspects: Sequence[Aspect]) -> str:
     if len(aspects) < 2:
         return aspects[0].label if aspects else OTHERS

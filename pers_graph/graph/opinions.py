@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from pers_graph.graph.connection import Runner
+from pers_graph.graph.phrases import phrase_lists
 from pers_graph.progress import Advance
 
 OWNERS_A_QUERY = 500
@@ -100,9 +101,15 @@ def read_texts(runner: Runner, reviews: pl.DataFrame) -> list[str]:
 
 
 def write_analysis(
-    runner: Runner, reviews: pl.DataFrame, analysis: pl.DataFrame, reader: str, *, locked: bool = False
+    runner: Runner,
+    reviews: pl.DataFrame,
+    analysis: pl.DataFrame,
+    phrases: pl.DataFrame,
+    reader: str,
+    *,
+    locked: bool = False,
 ) -> None:
-    """Both tables are in order of `row`. A text that mentions nothing gets empty lists, so it is not read again.
+    """The tables are in order of `row`. A text that mentions nothing gets empty lists, so it is not read again.
 
     `locked` says that the write lock has been held since the texts were read, so none of them can have changed.
     """
@@ -115,4 +122,5 @@ def write_analysis(
         (review, is_tip, aspects[a:b], polarities[a:b], mentions[a:b], spans[2 * a : 2 * b], quotable[a:b])
         for review, is_tip, a, b in zip(reviews["review"], reviews["is_tip"], [0, *ends], ends, strict=False)
     ]
-    runner.write("build/write_analysis", rows=rows, reader=reader, locked=locked)
+    with_phrases = [row + lists for row, lists in zip(rows, phrase_lists(reviews["row"], phrases), strict=True)]
+    runner.write("build/write_analysis", rows=with_phrases, reader=reader, locked=locked)

@@ -11,6 +11,7 @@ from pers_graph.events import EventKind
 from pers_graph.explain.because import BecauseChooser
 from pers_graph.explain.evidence import PlaceEvidence
 from pers_graph.explain.graphs import GraphAlgorithms, Grouping, list_graph
+from pers_graph.explain.highlights import Praised
 from pers_graph.explain.methods import METHODS
 from pers_graph.explain.presenting import Entry, bare_item, present
 from pers_graph.explain.reasons import Tastes, stated_tastes
@@ -38,6 +39,7 @@ class Subject:
     tastes: Tastes = field(default_factory=dict)
     not_interested: tuple[str, ...] = ()
     stated_likes: tuple[str, ...] = ()  # The history holds these as reviews.
+    praised: Praised = ()
 
     @classmethod
     def of(cls, person: Person, model: BuildModels) -> "Subject":
@@ -58,7 +60,9 @@ class Subject:
         tastes = tastes_by_aspect(person.tastes) | stated_tastes(cares)
         dismissed = (place for place, kind, _ in person.events if kind == EventKind.dismissal.name)
         barred = tuple(sorted({*person.not_interested, *dismissed}))
-        return cls(person.user_id, replace(history, cares=cares) if cares else history, tastes, barred, likes)
+        return cls(
+            person.user_id, replace(history, cares=cares) if cares else history, tastes, barred, likes, person.praised
+        )
 
 
 def require_aspects(model: BuildModels, names: Sequence[str]) -> None:
@@ -139,7 +143,9 @@ class Lister:
         for subject, entries, groups in zip(subjects, lists, groupings, strict=True):
             if self.options.per_group:
                 entries, groups = _fill_groups(entries, groups, self.options.per_group)
-            presented = present(entries, groups, subject.tastes, self.model.explainer, self.options.aspect)
+            presented = present(
+                entries, groups, subject.tastes, self.model.explainer, self.options.aspect, subject.praised
+            )
             answers.append(Recommendations(subject.user_id, self.model.id, *presented))
         return answers
 

@@ -53,6 +53,8 @@ class Lookups:
                 reviews=found["reviews"],
                 cluster=found["cluster"],
                 aspects=[each.as_detail(quotes.get((place_id, each.aspect, each.praised), ())) for each in by_mentions],
+                highlights=[each.as_highlight() for each in evidence.strongest(praised=True)],
+                complaints=[each.as_highlight() for each in evidence.strongest(praised=False)],
             )
         raise unknown("place", place_id)
 

@@ -6,10 +6,12 @@ import polars as pl
 from msgspec import Meta, Struct
 
 from pers_graph.aspects.mentions import MentionTables, faults, praises
+from pers_graph.aspects.things import voices_on
 from pers_graph.aspects.voices import aspect_voices
 from pers_graph.errors import BadInput, unknown
 from pers_graph.graph.connection import Graph
 from pers_graph.graph.opinions import read_opinions, read_texts
+from pers_graph.graph.phrases import read_phrases
 from pers_graph.models.files import ModelCache
 from pers_graph.recommend.lists import require_aspects
 from pers_graph.recommend.options import DEFAULT_FOUND, LONGEST_LIST, check_page
@@ -23,6 +25,9 @@ SIDES = {"positive": praises, "negative": faults, None: praises | faults}
 
 class ReviewOptions(Struct, kw_only=True, forbid_unknown_fields=True):
     aspect: Annotated[str, Meta(description="Only the reviews that count toward this aspect.")] | None = None
+    highlight: Annotated[str, Meta(description="Only those that count toward this highlight or complaint.")] | None = (
+        None
+    )
     side: Annotated[Side, Meta(description="Only those that praise it, or only those that fault it.")] | None = None
     n: Annotated[int, Meta(ge=1, le=LONGEST_LIST, description="How many reviews.")] = DEFAULT_FOUND
     offset: Annotated[int, Meta(ge=0, description="How many to skip.")] = 0
@@ -33,8 +38,10 @@ class ReviewOptions(Struct, kw_only=True, forbid_unknown_fields=True):
             raise BadInput("offset must be 0 or more.")
         if self.side not in SIDES:
             raise BadInput("side must be positive or negative.")
-        if self.side and self.aspect is None:
-            raise BadInput("side needs an aspect.")
+        if self.aspect is not None and self.highlight is not None:
+            raise BadInput("Give an aspect or a highlight, not both.")
+        if self.side and self.aspect is None and self.highlight is None:
+            raise BadInput("side needs an aspect or a highlight.")
 
 
 @consistent
@@ -50,6 +57,10 @@ def place_reviews(graph: Graph, models: ModelCache, place_id: str, options: Revi
         require_aspects(model, [options.aspect])
         voices = aspect_voices(tables.mentions, model.priors.config.voices)
         reviews = reviews.join(voices.filter(SIDES[options.side], aspect=options.aspect), on="row", how="semi")
+    if options.highlight is not None:
+        phrases = read_phrases(graph, tables.reviews, model.record.reader)
+        voices = voices_on(options.highlight, phrases, model.reader.lexicon, model.priors.config)
+        reviews = reviews.join(voices.filter(SIDES[options.side]), on="row", how="semi")
     newest_first = reviews.sort("day", "row", descending=True, nulls_last=True)
     page = newest_first.slice(min(options.offset, reviews.height), options.n)
     polarities: dict[int, dict[str, float]] = {row: {} for row in page["row"]}

@@ -1,12 +1,13 @@
 """What a request reads: people with their histories, their stored lists, and the evidence on places."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
 from pers_graph.events import DAY_MS, EventKind, StoredEvent
-from pers_graph.explain.evidence import AspectEvidence, PlaceEvidence
+from pers_graph.explain.evidence import AspectEvidence, HighlightEvidence, PlaceEvidence
+from pers_graph.explain.highlights import Praised
 from pers_graph.graph.builds import Superseded
 from pers_graph.graph.connection import Runner
 from pers_graph.liking import LIKED_STARS
@@ -17,6 +18,8 @@ from pers_graph.results import Place, Taste
 FLOODS = [EventKind.view.name, EventKind.click.name]
 MOST_OF_FLOODS = 200  # Only a user's latest views and clicks are read, which bounds the work of ranking.
 _SUMMARY = msgspec.json.Decoder(list[AspectEvidence])
+_HIGHLIGHTS = msgspec.json.Decoder(list[HighlightEvidence])
+T = TypeVar("T")
 TasteRow = tuple[str, int, int, float, float]
 
 
@@ -31,6 +34,7 @@ class Person(msgspec.Struct, array_like=True):
     likes: list[str]  # as they stated, like `cares`
     cares: list[str]
     revision: int | None  # Each write of new events raises it.
+    praised: list[list[str]]
 
     def latest_events(self) -> list[StoredEvent]:
         """Two sources may each have given a row for one place and kind."""
@@ -58,10 +62,13 @@ def tastes_by_aspect(rows: Iterable[TasteRow]) -> dict[str, Taste]:
 
 
 def to_evidence(row: list[Any]) -> PlaceEvidence:
-    """From what serve/place_evidence.cypher gives: the aspects are a summary in JSON, or the edges' properties."""
-    facts, is_open, stored = row
-    aspects = _SUMMARY.decode(stored) if isinstance(stored, str) else msgspec.convert(stored, list[AspectEvidence])
-    return PlaceEvidence(Place(*facts), is_open, aspects)
+    """From what serve/place_evidence.cypher gives: the claims are a summary in JSON, or the edges' properties."""
+    facts, is_open, aspects, highlights = row
+    return PlaceEvidence(Place(*facts), is_open, _decode(aspects, _SUMMARY), _decode(highlights, _HIGHLIGHTS))
+
+
+def _decode(stored: str | list[Any], decoder: msgspec.json.Decoder[T]) -> T:
+    return decoder.decode(stored) if isinstance(stored, str) else msgspec.convert(stored, decoder.type)
 
 
 def read_people(runner: Runner, ids: Sequence[str], build: str | None = None) -> tuple[str | None, dict[str, Person]]:
@@ -88,12 +95,16 @@ def read_evidence(runner: Runner, build: str, ids: Sequence[str], evidence: bool
     return {each.place.place_id: each for each in map(to_evidence, rows)}
 
 
-def read_stored(runner: Runner, user_id: str, method: str) -> tuple[str, list[TasteRow], list[StoredEntry]] | None:
-    """The served build, the user's tastes and their stored list, if it is there whole."""
-    for build, tastes, rows in runner.read("serve/stored", id=user_id, groups=f"by_{method}", slots=f"{method}_slots"):
+def read_stored(
+    runner: Runner, user_id: str, method: str
+) -> tuple[str, list[TasteRow], Praised, list[StoredEntry]] | None:
+    """The served build, the user's tastes, what they have praised, and their stored list, if it is there whole."""
+    for build, tastes, praised, rows in runner.read(
+        "serve/stored", id=user_id, groups=f"by_{method}", slots=f"{method}_slots"
+    ):
         for row in rows:
             row[-1] = to_evidence(row[-1])
         entries = sorted(msgspec.convert(rows, list[StoredEntry]), key=lambda entry: entry.rank)
         if entries and len(entries) == entries[0].length:
-            return build, tastes, entries
+            return build, tastes, praised, entries
     return None

@@ -72,7 +72,7 @@ class Recommender:
         found = read_stored(self.graph, user_id, options.explain)
         if found is None:
             return None
-        build, tastes, entries = found
+        build, tastes, praised, entries = found
         if not all(entry.evidence.open for entry in entries):
             return None
         model, shown = self.models.of(self.graph, build), entries[options.window]
@@ -82,7 +82,7 @@ class Recommender:
             else None
         )
         return Lister(self.graph, model, options).explain(
-            [Subject(user_id, tastes=tastes_by_aspect(tastes))],
+            [Subject(user_id, tastes=tastes_by_aspect(tastes), praised=praised)],
             [stored.to_entries(shown)],
             None if groupings is None else [groupings],
         )[0]
@@ -103,7 +103,8 @@ class Recommender:
         members += [self._stranger(model, guest.likes, guest.cares) for guest in guests]
         histories = [member.history for member in members]
         not_interested = tuple(place for member in members for place in member.not_interested)
-        everyone = Subject(tastes=tastes or _pooled_tastes(members), not_interested=not_interested)
+        praised = [phrases for member in members for phrases in member.praised]
+        everyone = Subject(tastes=tastes or _pooled_tastes(members), not_interested=not_interested, praised=praised)
         lister = Lister(self.graph, model, options)
         return lister.lists([everyone], lambda _, filters, n: [model.ranker.rank_group(histories, filters, n)])[0]
 

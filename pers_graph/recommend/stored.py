@@ -22,6 +22,7 @@ def to_edges(answer: Recommendations, groupings: Mapping[str, Sequence[Grouping]
             "score": item.score,
             "aspect": item.aspect,
             "reason": item.reason,
+            "highlight": item.highlight and item.highlight.text,
             "distance_km": item.distance_km,
             "because": item.because and item.because.place_id,
             "because_name": item.because and item.because.name,

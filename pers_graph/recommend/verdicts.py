@@ -5,6 +5,7 @@ from dataclasses import replace
 from pers_graph.errors import unknown
 from pers_graph.explain.because import linked
 from pers_graph.explain.evidence import PlaceEvidence
+from pers_graph.explain.highlights import HighlightChooser
 from pers_graph.explain.reasons import ReasonChooser
 from pers_graph.models import BuildModels
 from pers_graph.ranking.filters import Filters
@@ -48,7 +49,8 @@ def judge(recommender: Recommender, user_id: str, place_id: str) -> Verdict:
     else:
         summary = f"Not recommended: {obstacle or f'it ranks {rank}, below the first {DEFAULT_LENGTH}'}."
     chooser = ReasonChooser(subject.tastes, model.explainer)
-    fault = chooser.caveat(evidence)
+    things = HighlightChooser(subject.praised, (), model.explainer.config.highlights)
+    highlight = things.highlight(evidence)
     return Verdict(
         user_id,
         model.id,
@@ -60,7 +62,8 @@ def judge(recommender: Recommender, user_id: str, place_id: str) -> Verdict:
         contributions=breakdown.contributions if breakdown else {},
         because=linked(evidence, (places[place] for place in liked if place in places), model.explainer),
         reasons=[each.as_reason() for each in chooser.reasons(evidence)],
-        caveat=fault.as_reason() if fault else None,
+        caveat=things.caveat(evidence, chooser.caveat(evidence)),
+        highlight=highlight.as_highlight() if highlight else None,
     )
 
 

@@ -14,6 +14,8 @@ from threadpoolctl import threadpool_limits
 from pers_graph import artifacts
 from pers_graph.text.aspects import Aspect, fingerprint
 from pers_graph.text.parsed import ParsedTexts
+from pers_graph.text.phrases.lexicon import PhraseLexicon
+from pers_graph.text.phrases.opinions import phrase_opinions
 from pers_graph.text.quantised import QuantisedCnn
 from pers_graph.text.sentences import split_sentences
 from pers_graph.text.tokens import Bools, Floats, Ints, Sequences, Vocabulary, flatten, split_words
@@ -32,6 +34,7 @@ class AspectSentimentModel:
     words: list[str]
     english: Ints  # [words]: each word's vote that its sentence is in English
     cnn: QuantisedCnn
+    lexicon: PhraseLexicon
 
     @property
     def fingerprint(self) -> str:
@@ -55,6 +58,11 @@ class AspectSentimentModel:
     def read(self, texts: Sequence[str]) -> pl.DataFrame:
         """What `ParsedTexts.mentions` returns, for any number of texts."""
         return pl.concat(self.map_parsed(ParsedTexts.mentions, texts))
+
+    def analyse(self, texts: Sequence[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """What `read` and `phrase_opinions` return, in one pass over the texts."""
+        parts = self.map_parsed(lambda parsed: (parsed.mentions(), phrase_opinions(parsed, self.lexicon)), texts)
+        return pl.concat(mentions for mentions, _ in parts), pl.concat(phrases for _, phrases in parts)
 
     def count_foreign(self, texts: Sequence[str], read: pl.Series) -> int:
         """How many texts are in another language, but for the rows `read`, in which some English was found."""

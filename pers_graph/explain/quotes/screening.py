@@ -56,10 +56,13 @@ class Setting(NamedTuple):
 
 def is_well_worded(sentence: pl.Expr) -> pl.Expr:
     """Whether a sentence reads well alone, takes one side, and has none of the words and signs above."""
-    unfit = "|".join(
-        [_CONTACT, _ODD_SIGNS, _COARSE, _GROUPS, _BODIES_AND_ORIGINS, _ACCUSATIONS, _TWO_SIDED, _LEANING, _ADDRESS]
-    )
-    return (readability(sentence) >= LEAST_READABLE) & ~sentence.str.contains(f"(?i){unfit}")
+    is_unclear = sentence.str.contains("(?i)" + "|".join([_TWO_SIDED, _LEANING, _ADDRESS]))
+    return (readability(sentence) >= LEAST_READABLE) & ~is_unclear & ~has_unfit_words(sentence)
+
+
+def has_unfit_words(text: pl.Expr) -> pl.Expr:
+    unfit = "|".join([_CONTACT, _ODD_SIGNS, _COARSE, _GROUPS, _BODIES_AND_ORIGINS, _ACCUSATIONS])
+    return text.str.contains(f"(?i){unfit}")
 
 
 def is_plain_proof(sentence: pl.Expr, subject: pl.Expr, aspects: Sequence[Aspect]) -> pl.Expr:

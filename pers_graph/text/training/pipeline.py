@@ -12,6 +12,8 @@ from pers_graph.progress import Progress
 from pers_graph.text.aspects import Aspect
 from pers_graph.text.config import TextConfig
 from pers_graph.text.model import TERM_COLUMNS, AspectSentimentModel
+from pers_graph.text.phrases.dictionary import Dictionary
+from pers_graph.text.phrases.training import learn_lexicon
 from pers_graph.text.quantised import QuantisedCnn
 from pers_graph.text.sentences import split_sentences
 from pers_graph.text.tokens import words_in
@@ -74,6 +76,9 @@ def train_model(
         english = english_votes(vocabulary, wordnet)
         sample = sample[sample.sentences.total(english) >= 0]
 
+    with progress.stage("Phrases"):
+        lexicon = learn_lexicon(sentences, Dictionary(wordnet.open), opinion_words)
+
     with progress.stage("Teacher"):
         teacher = Teacher(config.teacher, cache)
         meanings = [encoder.word_vectors(vocabulary.words), teacher.word_vectors(vocabulary.words, general)]
@@ -90,7 +95,7 @@ def train_model(
         vectors = starting_vectors(sample, aspects, meanings)
         cnn = fit_cnn(vectors, np.stack(naming, axis=1), labels, sample, steps, rng, advance)
         top_terms = _confirmed_terms(placed, aspects, sample, cnn)
-    return AspectSentimentModel(list(aspects), top_terms, vocabulary.words, english, cnn)
+    return AspectSentimentModel(list(aspects), top_terms, vocabulary.words, english, cnn, lexicon)
 
 
 def _confirmed_terms(

@@ -1,0 +1,1 @@
+[(user)-[:WROTE]->(praising) WHERE size(praising.praised) > 0 | praising.praised]

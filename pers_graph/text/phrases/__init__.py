@@ -1,0 +1,1 @@
+"""Finds the things that reviews speak of, as whole noun phrases. docs/highlights.md describes the method."""
