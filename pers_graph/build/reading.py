@@ -1,37 +1,79 @@
-"""Trains a text model on a sample of the graph's texts."""
+"""The first stages of a build: keep or train the text model, and analyse the texts that it has not read."""
 
-from collections.abc import Sequence
-from pathlib import Path
+import hashlib
+import shutil
+from dataclasses import dataclass, replace
 
+import msgspec
 import polars as pl
 
-from pers_graph.graph.connection import Graph
-from pers_graph.graph.opinions import read_texts
-from pers_graph.progress import Progress
-from pers_graph.text.aspects import Aspect
-from pers_graph.text.config import TextConfig
+from pers_graph.aspects.mentions import MentionTables
+from pers_graph.build.analysis import analyse_all
+from pers_graph.build.draft import Draft
+from pers_graph.build.plan import why_retrain
+from pers_graph.build.workers import Workers
+from pers_graph.graph.opinions import read_opinions, read_texts
+
+TEXT_MODEL_ID_LENGTH = 12  # hexadecimal digits; every analysed text stores it
 
 
-def train_new_reader(
-    graph: Graph,
-    unread: pl.DataFrame,
-    aspects: Sequence[Aspect],
-    folder: Path,
-    cache: Path,
-    seed: int,
-    progress: Progress,
-    config: TextConfig,
-) -> None:
+@dataclass
+class TextCounts:
+    analysed: int
+    other_language: int = 0
+
+
+def read_reviews(draft: Draft, place_ids: list[str], workers: Workers) -> tuple[MentionTables, TextCounts]:
+    """Every review with its analysis."""
+    kept = _keep_text_model(draft)
+    with draft.progress.stage("Reading the graph", len(place_ids)) as advance:
+        opinions = read_opinions(draft.graph, "places", place_ids, draft.record.reader, advance)
+    unread = opinions.reviews.filter("unread")
+    if not kept:
+        _train_text_model(draft, unread)
+    models, counts = draft.models(), TextCounts(unread.height)
+
+    def analyse(texts: list[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
+        mentions, phrases = workers.read(models, texts)
+        counts.other_language += models.text_model.count_foreign(texts, mentions["row"])
+        return mentions, phrases
+
+    with draft.progress.stage("Analysing texts", unread.height) as advance:
+        opinions = analyse_all(draft.graph, opinions, analyse, draft.record.reader, advance)
+    return MentionTables.of(opinions.reviews, opinions.analysis, place_ids), counts
+
+
+def _keep_text_model(draft: Draft) -> bool:
+    """Copy the last build's, unless it no longer fits."""
+    if draft.last is None:
+        return False
+    if reason := why_retrain(draft.last, draft.aspects, draft.config, draft.texts, draft.history):
+        draft.progress.note(f"Training the text model again. {reason}")
+        return False
+    shutil.copytree(draft.last.folder / "reader", draft.folder / "reader")
+    draft.seal("reader")
+    last = draft.last.record
+    draft.record = replace(draft.record, reader=last.reader, trained_on=last.trained_on, turnover=last.turnover)
+    return True
+
+
+def _train_text_model(draft: Draft, reviews: pl.DataFrame) -> None:
     from pers_graph.text.training.pipeline import train_model
 
-    chosen = unread.sample(min(config.sample_reviews, unread.height), shuffle=True, seed=seed)
-    with progress.stage("Sampling texts", chosen.height) as advance:
+    config, seed = draft.config.text, draft.config.seed
+    chosen = reviews.sample(min(config.sample_reviews, reviews.height), shuffle=True, seed=seed)
+    with draft.progress.stage("Sampling texts", chosen.height) as advance:
         texts: list[str] = []
         for part in chosen.iter_slices():
-            texts += read_texts(graph, part)
+            texts += read_texts(draft.graph, part)
             advance(part.height)
-    sample = chosen.select("stars", text=pl.Series(texts, dtype=pl.String)).filter(
-        pl.col("text").str.strip_chars() != ""
+    sample = chosen.select("stars", text=pl.Series(texts, dtype=pl.String))
+    sample = sample.filter(pl.col("text").str.strip_chars() != "")
+    size = reviews.height * sample.height // max(chosen.height, 1)
+    model = train_model(
+        sample, draft.aspects, config, corpus_size=size, cache=draft.settings.cache, seed=seed, progress=draft.progress
     )
-    size = unread.height * sample.height // max(chosen.height, 1)
-    train_model(sample, aspects, config, corpus_size=size, cache=cache, seed=seed, progress=progress).save(folder)
+    model.save(draft.folder / "reader")
+    draft.seal("reader")
+    digest = hashlib.sha256(msgspec.json.encode(draft.checksums["reader"])).hexdigest()
+    draft.record = replace(draft.record, reader=digest[:TEXT_MODEL_ID_LENGTH])

@@ -15,7 +15,7 @@ from pers_graph.ranking.ranker import Ranking
 
 class Workers(Protocol):
     def read(self, model: BuildModels, texts: Sequence[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
-        """What `model.reader.analyse` returns."""
+        """What `model.text_model.analyse` returns."""
 
     def rank(self, model: BuildModels, histories: Sequence[History], filters: Filters, n: int) -> list[Ranking]:
         """What `model.ranker.rank` returns."""
@@ -23,7 +23,7 @@ class Workers(Protocol):
 
 class ThisProcess:
     def read(self, model: BuildModels, texts: Sequence[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
-        return model.reader.analyse(texts)
+        return model.text_model.analyse(texts)
 
     def rank(self, model: BuildModels, histories: Sequence[History], filters: Filters, n: int) -> list[Ranking]:
         return model.ranker.rank(histories, filters, n)

@@ -19,8 +19,8 @@ def classify(
     from pers_graph.text.lines import classify_lines
 
     with Pers.open() as pers:
-        reader = pers.models.served(pers.graph).reader
+        model = pers.models.served(pers.graph).text_model
     # Read as bytes, so that only a newline ends a line.
-    for answers in classify_lines(reader, file, batch=1 if file.isatty() else _LINES_A_BATCH):
+    for answers in classify_lines(model, file, batch=1 if file.isatty() else _LINES_A_BATCH):
         sys.stdout.write(answers)
         sys.stdout.flush()

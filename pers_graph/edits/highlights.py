@@ -49,7 +49,7 @@ def _find_edges(
 ) -> Edges:
     phrases = read_phrases(runner, reviews, model.record.reader)
     places = _read_places(runner, phrases["place"].unique(), place_ids)
-    found = find_highlights(phrases, places, model.reader.lexicon, model.priors.config)
+    found = find_highlights(phrases, places, model.text_model.lexicon, model.priors.config)
     quotes = quoter.choose(found.witnesses.with_columns(wanted=1), "term")
     edges: Edges = {}
     for claim in found.claims.filter(~has_unfit_words(pl.col("text"))).iter_rows(named=True):

@@ -19,7 +19,7 @@ def refresh(transaction: Runner, model: BuildModels, place_ids: Sequence[str], u
 
     def gather(of: Literal["places", "users"], ids: Sequence[str]) -> MentionTables:
         opinions = read_opinions(transaction, of, ids, model.record.reader)
-        opinions = analyse(transaction, opinions, model.reader.analyse, model.record.reader)
+        opinions = analyse(transaction, opinions, model.text_model.analyse, model.record.reader)
         return MentionTables.of(opinions.reviews, opinions.analysis, model.place_ids, model.place_numbers)
 
     of_places, of_users = gather("places", place_ids), gather("users", user_ids)

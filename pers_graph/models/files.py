@@ -41,7 +41,7 @@ class ListsPart:
 
 
 class BuildModels:
-    """A folder for each part: reader, ranker, profiler and lists."""
+    """A folder for each part: reader (the text model), ranker, profiler and lists."""
 
     def __init__(self, builds: Path, record: BuildRecord) -> None:
         self.id, self.record = record.id, record
@@ -63,7 +63,7 @@ class BuildModels:
         return self.folder / name
 
     @cached_property
-    def reader(self) -> "AspectSentimentModel":
+    def text_model(self) -> "AspectSentimentModel":
         from pers_graph.text.model import AspectSentimentModel
 
         return AspectSentimentModel.open(self.part("reader"))
@@ -106,7 +106,7 @@ class BuildModels:
 
     def preload(self, writes: bool) -> None:
         """Open what lists need now, and with `writes` what those need too."""
-        for part in ("ranker", "place_numbers", *(("reader", "profiler") if writes else ())):
+        for part in ("ranker", "place_numbers", *(("text_model", "profiler") if writes else ())):
             getattr(self, part)
 
     def numbers(self, place_ids: Iterable[str]) -> NDArray[np.int64]:

@@ -88,7 +88,7 @@ class Lookups:
     @consistent
     def classify(self, texts: Sequence[str]) -> list[dict[str, float]]:
         """For each text, of one sentence or many, its polarity from -1 to 1 on each aspect that it mentions."""
-        model = self.models.served(self.graph).reader
+        model = self.models.served(self.graph).text_model
         names = [aspect.name for aspect in model.aspects]
         return [
             {name: polarity for name, polarity in zip(names, row, strict=True) if not math.isnan(polarity)}

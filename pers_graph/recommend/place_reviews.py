@@ -59,7 +59,7 @@ def place_reviews(graph: Graph, models: ModelCache, place_id: str, options: Revi
         reviews = reviews.join(voices.filter(SIDES[options.side], aspect=options.aspect), on="row", how="semi")
     if options.highlight is not None:
         phrases = read_phrases(graph, tables.reviews, model.record.reader)
-        voices = voices_on(options.highlight, phrases, model.reader.lexicon, model.priors.config)
+        voices = voices_on(options.highlight, phrases, model.text_model.lexicon, model.priors.config)
         reviews = reviews.join(voices.filter(SIDES[options.side]), on="row", how="semi")
     newest_first = reviews.sort("day", "row", descending=True, nulls_last=True)
     page = newest_first.slice(min(options.offset, reviews.height), options.n)
