@@ -16,5 +16,5 @@ class TextConfig(Section):
     """The most reviews that training sees."""
     labelled_sentences: int = Field(default=20_000, ge=0)
     """The most sentences of those reviews that the teacher labels."""
-    steps: int = Field(default=3_000, ge=20)
+    steps: int = Field(default=2_200, ge=20)
     """The most steps that the CNN is trained for. A small corpus takes fewer."""

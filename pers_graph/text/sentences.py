@@ -19,8 +19,10 @@ _INNER_STOP = "|".join(
 )
 _END = rf".!?…。\r\n{EMOJI}"
 _ENDING = rf"[{_END}][{_END}{EMOJI_MODIFIERS})”]*(?:\" )?[\s{EMOJI}{EMOJI_MODIFIERS}]*"
+# "Disliked: Nothing, it was all lovely" declines the question, so the rest of that line is read as plain text.
+_MARK = rf"(?:{LIKED}|{DISLIKED})(?i-u:nothing(?: at all| really| much)?(?:[,.!]+ +| - ))?"
 # Matches tile the text, so that their lengths add up to offsets.
-_SENTENCE = rf"(?m:^)(?:{LIKED}|{DISLIKED})|(?:{_INNER_STOP}|[^{_END}])*(?:{_ENDING}|$)"
+_SENTENCE = rf"(?m:^){_MARK}|(?:{_INNER_STOP}|[^{_END}])*(?:{_ENDING}|$)"
 # Blanks of the same length, so that offsets hold. They end a sentence but not a line.
 _BREAKS = {tag: "\r" * len(tag) for tag in ("<br>", "<br/>", "<br />", "</br>")}
 LONGEST = 400
@@ -50,7 +52,7 @@ def split_sentences(texts: Sequence[str] | pl.Series) -> pl.DataFrame:
     mark = pl.when(piece == LIKED).then(1).when(piece == DISLIKED).then(-1).otherwise(0).cast(pl.Int8)
     half = pl.when(starts_line).then(mark).forward_fill()
     return (
-        pieces.select("row", sentence=piece.str.strip_chars(), start=start, half=half, is_mark=mark != 0)
+        pieces.select("row", sentence=piece.str.strip_chars(), start=start, half=half, is_mark=starts_line & piece.str.contains(f"^{_MARK}$"))
         .with_columns(end=pl.col("start") + pl.col("sentence").str.len_chars())
         .filter(pl.col("end") > pl.col("start"), ~pl.col("is_mark"))
         .select("row", "sentence", "start", "end", "half")

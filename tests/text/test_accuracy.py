@@ -47,6 +47,7 @@ def test_most_sentences_of_a_kind_are_read_exactly(model, signs, kind):
     [
         ("The staff were wonderful, the pasta was inedible.", {"service": 1, "food": -1}),
         ("No problems with the staff.", {"service": 1}),
+        ("I wouldn't call the staff friendly.", {"service": -1}),
         ("The food is good, ambiance is average.", {"food": 1}),
         ("The apartment was spotless.", {"amenities": 1}),
         ("It is located inside the station on Elm Street.", {}),

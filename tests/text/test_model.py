@@ -92,6 +92,8 @@ def test_a_quote_must_stand_alone(poor):
     [
         ("Liked: Location\nDisliked: The staff", {"location": 1, "service": -1}),
         ("Liked: The staff\nDisliked: Breakfast. The bed.", {"service": 1, "food": -1, "amenities": -1}),
+        ("Disliked: Nothing, the staff were lovely", {"service": 1}),
+        ("Disliked: The staff were lovely and so helpful, no complaints", {"service": 1}),
     ],
 )
 def test_a_half_gives_its_sense_to_what_it_names(model, signs, text, expected):

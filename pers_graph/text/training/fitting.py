@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional as F
-from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
+from vaderSentiment.vaderSentiment import NEGATE, SentimentIntensityAnalyzer
 
 from pers_graph.device import best_device
 from pers_graph.progress import Advance
@@ -22,14 +22,14 @@ from pers_graph.text.training.tagging import Tags, minimise
 
 _DIMENSIONS = 64  # kept of each encoder's vectors
 # How large each kind of feature starts out. A larger one is learnt from sooner.
-_MEANING, _LISTED, _VALENCE, _STAR_ODDS = 4.0, 2.5, 1.25, 2.0
+_MEANING, _LISTED, _VALENCE, _NEGATES, _STAR_ODDS = 4.0, 2.5, 1.25, 4.0, 2.0
 _PRIOR_USES = 10  # in each verdict, so that a rare word's stars say little
 
 _LEARNT_WORDS = 10_000  # the commonest; the others are too rare to learn anything of, and keep their starting vectors
-_LABELLED_A_STEP, _STARRED_A_STEP = 128, 64
+_LABELLED_A_STEP, _STARRED_A_STEP = 192, 112
 _RATE = 5e-3
 _WORD_DROPOUT = 0.05
-_MENTION_WEIGHT, _WORD_WEIGHT, _STAR_WEIGHT, _NAMING_WEIGHT = 2.0, 2.5, 3.0, 0.5
+_WORD_WEIGHT, _STAR_WEIGHT, _NAMING_WEIGHT = 2.5, 2.5, 0.2
 
 _LONGEST_STARRED = 18  # words
 _FEWEST_STARRED, _STARRED_REPEATS = 100, 3  # pairs in all, and for each sentence of the rarer verdict
@@ -38,12 +38,14 @@ _STAR_SCALE = 0.6  # stars foretell a sentence's polarity less surely than its w
 
 
 def starting_vectors(sample: Sample, aspects: Sequence[Aspect], meanings: Sequence[Tensor]) -> Tensor:
-    """[vocabulary, dimensions]: each of `meanings`, narrowed; which aspects list the word; its valence; its stars."""
+    """[vocabulary, dimensions]: each of `meanings`, narrowed; which aspects list the word; and its polarity."""
     vocabulary, lexicon = sample.vocabulary, SentimentIntensityAnalyzer().lexicon
     listed = torch.tensor(np.stack([vocabulary.mask(word_forms(aspect)) for aspect in aspects], axis=1))
     valence = torch.tensor([[lexicon.get(word, 0.0)] for word in vocabulary.words])
+    negates = torch.tensor(vocabulary.mask([*NEGATE, "no", "zero", "hardly"]))[:, None]
     narrow = [_MEANING * _narrowed(vectors) for vectors in meanings]
-    return torch.cat([*narrow, _LISTED * listed, _VALENCE * valence, _STAR_ODDS * _star_odds(sample)[:, None]], dim=1)
+    polarity = [_VALENCE * valence, _NEGATES * negates, _STAR_ODDS * _star_odds(sample)[:, None]]
+    return torch.cat([*narrow, _LISTED * listed, *polarity], dim=1)
 
 
 def _narrowed(vectors: Tensor) -> Tensor:
@@ -92,7 +94,7 @@ def fit_cnn(
         ):
             batch = labels[drawn[first]]
             tags = tag(batch.sentences)
-            loss = tags.loss(batch, _MENTION_WEIGHT, _WORD_WEIGHT) + _NAMING_WEIGHT * _naming_loss(tags, batch, naming)
+            loss = tags.loss(batch, _WORD_WEIGHT) + _NAMING_WEIGHT * _naming_loss(tags, batch, naming)
             if len(second):
                 batch = starred[second]
                 loss += _STAR_WEIGHT * len(batch) / _STARRED_A_STEP * _star_loss(tag(batch.sentences), batch)

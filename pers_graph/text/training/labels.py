@@ -24,7 +24,8 @@ _SHARE_FOR_AN_ASPECT = 0.03  # of all the sentences' weight, added to those with
 # In logits, beside the teacher's: how much the stars and VADER move the odds of praise against complaint.
 _STARS, _VADER = 2.4, 0.7
 _USUAL_LIKING = 0.6
-_WRITTEN_REPEATS, _FROM_TEMPLATES = 2, 12_000
+_WRITTEN_REPEATS = 3
+_FROM_TEMPLATES, _FEWEST_SINGLE = 9_000, 21_000  # templates also make up for what a small corpus lacks
 _JOINED_A_SENTENCE = 1
 
 
@@ -76,7 +77,8 @@ def make_labels(
     is_written = np.arange(len(labels)) < len(written)
     written = _filled_in(written, labels[is_written], [aspect.is_own for aspect in aspects])
     natural = stacked([*[written] * _WRITTEN_REPEATS, labels[~is_written]])
-    composed = from_templates(_FROM_TEMPLATES, {aspect.name: aspect.seeds for aspect in own}, int(rng.integers(2**32)))
+    count = max(_FROM_TEMPLATES, _FEWEST_SINGLE - len(natural))
+    composed = from_templates(count, {aspect.name: aspect.seeds for aspect in own}, int(rng.integers(2**32)))
     filled = label_examples(composed, names, vocabulary, bare_mention=1)
     for column, aspect in enumerate(aspects):
         if aspect.is_own:  # Its words may also be among the things of a packaged aspect.

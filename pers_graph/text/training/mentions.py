@@ -13,7 +13,7 @@ from pers_graph.text.tokens import UNKNOWN, Bools, Floats, Sequences, Vocabulary
 from pers_graph.text.training.labelled import TINY, WHOLE, Labelled
 
 # The vote, in logits, for a sentence with one of the aspect's words, with a term, and with neither.
-_WORD, _TERM, _NEITHER = 1.8, 0.1, -0.9
+_WORD, _TERM, _NEITHER = 1.6, -0.3, -1.2
 _STIFFNESS, _HIT_WEIGHT, _EXAMPLE_WEIGHT, _TERM_WEIGHT = 0.6, 4.0, 10.0, 0.5
 
 

@@ -16,6 +16,7 @@ from pers_graph.text.training.labelled import WHOLE, Labelled
 
 _RARE = -4.0  # the logit of an aspect before training: most words are not about it
 MASKED = -1e4  # the logit of padding
+_MENTION_WEIGHT = 2.0
 _WARM_UP = 0.1
 
 
@@ -40,7 +41,7 @@ class Tags:
         """[words, 3]: log-probabilities, one sentence after another."""
         return _log_probabilities(self.words[..., POLARITY][self.real])
 
-    def loss(self, labels: Labelled, mention_weight: float = 1, word_weight: float = 1) -> Tensor:
+    def loss(self, labels: Labelled, word_weight: float = 1) -> Tensor:
         """Cross-entropies: of the mentions, of their polarities, and of the words' polarities."""
         mentioned, polarity, word_polarity = (
             torch.as_tensor(each, dtype=torch.float32, device=self.words.device)
@@ -49,7 +50,7 @@ class Tags:
         found = F.binary_cross_entropy_with_logits(self.mentioned(), mentioned[:, :WHOLE], reduction="sum")
         judged = -(mentioned[..., None] * polarity * self.polarity()).sum()
         tagged = -(word_polarity * self.word_polarity()).sum(dim=1).mean()
-        return (mention_weight * found + judged) / len(labels) + word_weight * tagged
+        return (_MENTION_WEIGHT * found + judged) / len(labels) + word_weight * tagged
 
 
 def make_head(width: int, aspects: int) -> nn.Linear:

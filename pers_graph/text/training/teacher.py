@@ -26,7 +26,7 @@ from pers_graph.text.training.written import Example, aspects_in, label_examples
 _EPOCHS, _FROM_TEMPLATES, _JOINED = 2, 1_000, 2_000
 _BATCH, _ENCODER_RATE, _HEAD_RATE = 24, 1e-4, 3e-3
 _FROZEN = 1 / 3  # of the layers; the lowest know words and grammar, and a few thousand examples add nothing to that
-_RECIPE = 3  # raise this when the tuning changes, so that cached teachers are not reused
+_RECIPE = 4  # raise this when the tuning changes, so that cached teachers are not reused
 
 
 @dataclass(frozen=True)
