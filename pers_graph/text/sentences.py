@@ -52,7 +52,13 @@ def split_sentences(texts: Sequence[str] | pl.Series) -> pl.DataFrame:
     mark = pl.when(piece == LIKED).then(1).when(piece == DISLIKED).then(-1).otherwise(0).cast(pl.Int8)
     half = pl.when(starts_line).then(mark).forward_fill()
     return (
-        pieces.select("row", sentence=piece.str.strip_chars(), start=start, half=half, is_mark=starts_line & piece.str.contains(f"^{_MARK}$"))
+        pieces.select(
+            "row",
+            sentence=piece.str.strip_chars(),
+            start=start,
+            half=half,
+            is_mark=starts_line & piece.str.contains(f"^{_MARK}$"),
+        )
         .with_columns(end=pl.col("start") + pl.col("sentence").str.len_chars())
         .filter(pl.col("end") > pl.col("start"), ~pl.col("is_mark"))
         .select("row", "sentence", "start", "end", "half")

@@ -180,6 +180,7 @@ UNFIT = [
     ("The waiter forgot us and we left hungry.", "service", True),
     ("The desserts are rich and delicious.", "service", True),
     ("It is located on the second floor of the mall.", "location", True),
+    ("We ordered the brisket and two sides.", None, True),
 ]
 
 
