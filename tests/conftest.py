@@ -17,7 +17,7 @@ from pers_graph.localdb.server import LocalServer, free_port
 from pers_graph.settings import Settings
 
 # Each of these starts one more server, or trains one more model.
-SLOW_FIXTURES = {"spare_town", "own_town", "gym_model", "model_of_all"}
+SLOW_FIXTURES = {"spare_town", "own_town", "train"}
 READY_TOWN = os.environ.get("PERS_TEST_TOWN")
 KEPT = ("PERS_CACHE", "PERS_TEST_NEO4J")
 # A developer's own server and keys must never be touched.

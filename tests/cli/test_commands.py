@@ -50,6 +50,7 @@ def test_classify_answers_each_line(town):
     assert mixed["food"] > 0 > mixed["service"] and blank == idle == {}
 
 
+@pytest.mark.slow
 def test_evaluate_measures_lists_and_explanations_and_changes_nothing(town, pers, tmp_path):
     before = pers.recommend("u1")
     report = json.loads(town.pers("evaluate", "--format", "json", "--html", tmp_path / "report.html").stdout)

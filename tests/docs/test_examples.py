@@ -22,6 +22,7 @@ def blocks(page, language):
 
 
 @pytest.mark.parametrize("name", ["getting-started.md", "graph.md"])
+@pytest.mark.slow
 def test_commands(town, name):
     environment = town.environment | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     scripts = blocks(ROOT / "docs" / name, "sh")

@@ -99,6 +99,7 @@ def test_chance_allows_for_the_length_of_a_review():
     assert chance(np.array([1, 0, 0, 0, 0, 1, 0, 1], bool), texts).tolist() == [1, 0, 0, 0, 0, 0.5, 0.5, 1]
 
 
+@pytest.mark.slow
 def test_the_papers_protocol_says_when_too_few_people_return():
     report = evaluate(make_corpus(users=100), Plan(protocol="paper", config=QUICK), Progress())
     (cohort,) = report.cohorts

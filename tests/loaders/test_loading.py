@@ -60,6 +60,7 @@ def dump(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_the_importer_and_bolt_give_the_same_graph(graph, snapshot, dump, monkeypatch):
     empty = snapshot()
     monkeypatch.setattr(load_offline, "WORTH_A_RESTART", 0)
@@ -79,6 +80,7 @@ def test_the_importer_and_bolt_give_the_same_graph(graph, snapshot, dump, monkey
     assert snapshot() == imported
 
 
+@pytest.mark.slow
 def test_the_importer_keeps_a_write_that_follows_its_last_check(graph, monkeypatch):
     checks, check = [], load_offline._holds_nothing
 
