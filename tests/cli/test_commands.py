@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import msgspec
+import pytest
 
 from pers_graph.cli.output import Format, print_rows
 
