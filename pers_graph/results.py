@@ -75,6 +75,37 @@ class Because(Struct):
     link: str | None
 
 
+class WishPart(Struct):
+    """One thing that a wish asks for, or rules out if not `wanted`. `terms` are the reviews' words for it."""
+
+    text: str
+    wanted: bool
+    terms: list[str]
+
+
+class Wish(Struct):
+    """How a wish was understood, with `summary` as a sentence to show. No review uses the `unknown` words."""
+
+    text: str
+    parts: list[WishPart]
+    unknown: list[str]
+    summary: str
+
+
+class WishEvidence(Struct):
+    """Why a place fits one wanted part of a wish, with `reason` as a sentence to show.
+
+    `people` counts those who speak of it without complaint. `listed` is the place's name, category or attribute if
+    that says so too, and `quote` is null where no sentence is fit to be shown.
+    """
+
+    part: str
+    reason: str
+    people: int
+    listed: str | None
+    quote: Quote | None
+
+
 class Place(Struct):
     """`stars` follow its reviews. `category` is the one of its categories that a visitor would name."""
 
@@ -109,6 +140,7 @@ class Item(Place):
     # With `open_at`: when it closes, and that in words, which may also be "open 24 hours" or "hours unknown".
     open_until: dt.datetime | None = None
     opening: str | None = None
+    evidence: list[WishEvidence] = []  # with `want`
 
 
 class Group(Struct):
@@ -122,7 +154,7 @@ class Group(Struct):
 ROW_COLUMNS = (
     *("user_id", "place_id", "rank", "score", "aspect", "reason", "name"),
     *("quote", "review_id", "caveat", "because", "distance_km", "quote_date", "quote_stars", "because_link"),
-    *("highlight", "highlight_quote"),
+    *("highlight", "highlight_quote", "opening", "evidence", "evidence_quote"),
 )
 
 
@@ -131,6 +163,7 @@ class Recommendations(Struct):
     build: str
     items: list[Item]
     groups: list[Group]
+    wish: Wish | None = None  # with `want`
 
     def rows(self) -> list[dict[str, Any]]:
         """A flat row for each item, with the keys of ROW_COLUMNS."""
@@ -153,6 +186,9 @@ class Recommendations(Struct):
                 "because_link": item.because and item.because.link,
                 "highlight": item.highlight and item.highlight.text,
                 "highlight_quote": item.highlight and item.highlight.quote and item.highlight.quote.text,
+                "opening": item.opening,
+                "evidence": "; ".join(each.reason for each in item.evidence) or None,
+                "evidence_quote": next((each.quote.text for each in item.evidence if each.quote), None),
             }
             for item in self.items
         ]

@@ -40,14 +40,19 @@ def _item_lines(item: "Item") -> Iterable[tuple[int, str, str]]:
         item.place_id,
     )
     yield 3 - len(str(item.rank)[:3]), "bold", f"{item.rank}. " + " · ".join(fact for fact in facts if fact)
+    for evidence in item.evidence:
+        yield 5, "cyan", evidence.reason
+        if evidence.quote:
+            yield 5, "italic", _quoted(evidence.quote)
+    is_proved = any(evidence.quote for evidence in item.evidence)
     proof = item.highlight and item.highlight.quote
     if item.highlight:
         yield 5, "green", item.highlight.praise
-    if proof:
+    if proof and not is_proved:
         yield 5, "italic", _quoted(proof)
     if item.reason:
         yield 5, "green", item.reason
-    if item.quote and not proof:
+    if item.quote and not proof and not is_proved:
         yield 5, "italic", _quoted(item.quote)
     if item.caveat:
         yield 5, "yellow", f"But {item.caveat.reason}"
@@ -58,7 +63,9 @@ def _item_lines(item: "Item") -> Iterable[tuple[int, str, str]]:
 def _list_lines(answer: "Recommendations") -> Iterable[tuple[int, str, str]]:
     if answer.user_id is not None:
         yield 0, "bold", f"For {answer.user_id}"
-    if not answer.items:
+    if answer.wish:
+        yield 0, "", answer.wish.summary
+    elif not answer.items:
         yield 0, "", "No place is left to recommend. Loosen any filters."
     for item in answer.items:
         yield from _item_lines(item)

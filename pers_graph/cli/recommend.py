@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 Explain = Literal["core", "rank", "dense", "none"]
 Length = Annotated[int, typer.Option("-n", help="How many places.")]
 
+Want = Annotated[str | None, typer.Option(help='A wish in plain words, such as "quiet sushi for a date".')]
+
 
 def recommend(
     user: Annotated[str | None, typer.Argument(help="A user's id. Put -- before one that starts with a dash.")] = None,
@@ -32,6 +34,7 @@ def recommend(
     cluster: Annotated[str | None, typer.Option(help="Make one list for a cluster of `pers clusters`.")] = None,
     likes: Annotated[list[str] | None, repeated("--likes", "PLACE", "For someone new: a place they like.")] = None,
     cares: Annotated[list[str] | None, repeated("--cares", "ASPECT", "For someone new: what they care about.")] = None,
+    want: Want = None,
     n: Length = 10,
     offset: Annotated[int, typer.Option(help="How many places to skip.")] = 0,
     explain: Annotated[Explain, typer.Option(help="The method that groups the list.")] = "core",
@@ -62,6 +65,7 @@ def recommend(
     if (members or guest) and user is None:
         raise BadInput(f"{'--with' if members else '--guest'} needs a USER as well.")
     options: ListKeywords = {
+        "want": want,
         "n": n,
         "offset": offset,
         "explain": explain,
@@ -95,6 +99,7 @@ def recommend(
 
 def similar(
     place: str,
+    want: Want = None,
     n: Length = 10,
     city: str | None = None,
     open_at: filters.OpenAt = None,
@@ -110,7 +115,7 @@ def similar(
 
     chosen = filters.filter_keywords(open_at, unknown_hours, max_price, min_stars, attribute, not_category)
     with Pers.open() as pers:
-        print_lists([pers.similar(place, n=n, city=city, **chosen)], form)
+        print_lists([pers.similar(place, want=want, n=n, city=city, **chosen)], form)
 
 
 def explain(user: str, place: str, form: FormatOption = Format.table) -> None:

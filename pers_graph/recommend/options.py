@@ -19,6 +19,7 @@ DEFAULT_FOUND = 20  # results of a search
 LONGEST_LIST = 1000
 PER_GROUP_DEPTH = 100
 LARGEST_GROUP = 200  # users
+LONGEST_WISH = 200  # characters
 
 Explain = Literal["core", "rank", "dense", "none"]
 Length = Annotated[int, Meta(ge=1, le=LONGEST_LIST, description="How many places.")]
@@ -26,6 +27,7 @@ Offset = Annotated[int, Meta(ge=0, lt=LONGEST_LIST, description="How many places
 Latitude = Annotated[float, Meta(ge=-90, le=90, description="Degrees north. Goes with lon.")]
 Longitude = Annotated[float, Meta(ge=-180, le=180, description="Degrees east. Goes with lat.")]
 City = Annotated[str, Meta(description="Only places in this city.")]
+Want = Annotated[str, Meta(description="A wish in plain words, such as: quiet sushi for a date.")]
 Price = Annotated[int, Meta(ge=RANGES["price"][0], le=RANGES["price"][1])]
 Stars = Annotated[float, Meta(ge=RANGES["stars"][0], le=RANGES["stars"][1])]
 PerGroup = Annotated[
@@ -93,6 +95,7 @@ class FilterKeywords(TypedDict, total=False):
 
 
 class ListOptions(PlaceFilters, kw_only=True):
+    want: Want | None = None
     n: Length = DEFAULT_LENGTH
     offset: Offset = 0
     explain: Annotated[Explain, Meta(description="How to group the list.")] = "core"
@@ -112,6 +115,9 @@ class ListOptions(PlaceFilters, kw_only=True):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_page(self.n, self.offset)
+        check_length("want", self.want, LONGEST_WISH)
+        if self.want is not None and not self.want.strip():  # An empty search box asks for nothing.
+            self.want = None
         if self.explain not in get_args(Explain):
             raise BadInput(f"explain must be one of {', '.join(get_args(Explain))}.")
         if self.per_group is not None and (not 1 <= self.per_group <= PER_GROUP_DEPTH or self.explain == "none"):
@@ -127,7 +133,7 @@ class ListOptions(PlaceFilters, kw_only=True):
 
     @property
     def within_stored_list(self) -> bool:
-        filters = (self.lat, self.radius_km, self.city, self.aspect, self.among)
+        filters = (self.want, self.lat, self.radius_km, self.city, self.aspect, self.among)
         unfiltered = all(value is None for value in filters) and not self.categories and not self.exclude
         return unfiltered and not self.filters_places and not self.revisit and self.window.stop <= DEFAULT_LENGTH
 
@@ -135,6 +141,7 @@ class ListOptions(PlaceFilters, kw_only=True):
 class ListKeywords(FilterKeywords, total=False):
     """The fields of ListOptions, in the form from which an editor completes a call."""
 
+    want: str | None
     n: int
     offset: int
     explain: Explain
