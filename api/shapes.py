@@ -18,6 +18,7 @@ from pers_graph.recommend.options import (
     Stars,
 )
 from pers_graph.recommend.recommender import USERS_A_BATCH
+from pers_graph.results import Polarities
 
 LARGEST_BODY = 1 << 20
 MOST_TEXTS = 1000
@@ -25,8 +26,11 @@ MOST_USERS_FOUND = 100
 
 Id = Annotated[str, Meta(min_length=1, max_length=LONGEST_ID)]
 Name = Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME)]
+PlaceName = Annotated[Name, Meta(description="The place's name.")]
+Categories = Annotated[tuple[Name, ...], Meta(max_length=MOST_CATEGORIES, description='Such as ["Pizza", "Bars"].')]
+Checkins = Annotated[int, Meta(ge=0, le=RANGES["checkins"][1], description="How many check-ins it has had.")]
 Text = Annotated[str, Meta(max_length=LONGEST_POSTED_TEXT)]
-OwnId = Annotated[Id, Meta(description="Made from the content unless given.")]
+OwnId = Annotated[Id, Meta(description="An id of your own. Made from the content unless given.")]
 Hours = Annotated[
     dict[str, str], Meta(description='Such as {"Monday": "11:00-14:00,17:00-02:00"}. Leave out a closed day.')
 ]
@@ -50,11 +54,15 @@ class NewcomerListing(ListOptions):
 
 
 class GroupListing(ListOptions):
+    """People who go together, and the options of their list."""
+
     user_ids: Annotated[tuple[str, ...], Meta(max_length=LARGEST_GROUP, description="Who goes together.")] = ()
     guests: Annotated[tuple[Preferences, ...], Meta(description="Those who come along and are no users.")] = ()
 
 
 class BatchListing(ListOptions):
+    """Many users, and the options of their lists."""
+
     user_ids: Annotated[list[str], Meta(min_length=1, max_length=USERS_A_BATCH, description="A list for each.")]
 
 
@@ -68,31 +76,33 @@ class CategorySearch(Shape):
 
 
 class Texts(Shape):
+    """Texts to analyse. They are not stored."""
+
     texts: Annotated[list[Text], Meta(max_length=MOST_TEXTS, description="Each of one sentence or many.")]
 
 
 class NewReview(Shape, kw_only=True):
+    """A review to store."""
+
     user_id: Annotated[Id, Meta(description="An unknown user is created. Leave it out for no author.")] | None = None
-    place_id: Id
+    place_id: Annotated[Id, Meta(description="The place that it is about.")]
     text: Annotated[Text, Meta(description="A review needs text, stars or both.")] = ""
-    stars: Stars | None = None
+    stars: Annotated[Stars, Meta(description="The author's rating.")] | None = None
     date: Day | None = None
     review_id: OwnId | None = None
 
 
 class PlaceFields(Shape, kw_only=True):
-    """A field that is left out stays as it is. null empties it."""
-
-    address: Name | UnsetType | None = UNSET
-    city: Name | UnsetType | None = UNSET
-    state: Name | UnsetType | None = UNSET
+    address: Annotated[Name, Meta(description="Its street address.")] | UnsetType | None = UNSET
+    city: Annotated[Name, Meta(description="Its city.")] | UnsetType | None = UNSET
+    state: Annotated[Name, Meta(description="Its state or province.")] | UnsetType | None = UNSET
     lat: Latitude | UnsetType | None = UNSET
     lon: Longitude | UnsetType | None = UNSET
-    categories: Annotated[tuple[Name, ...], Meta(max_length=MOST_CATEGORIES)] | UnsetType | None = UNSET
+    categories: Categories | UnsetType | None = UNSET
     open: Annotated[bool, Meta(description="false takes the place out of every list at once.")] | UnsetType = UNSET
-    stars: Stars | UnsetType | None = UNSET
+    stars: Annotated[Stars, Meta(description="These count until reviewers give their own.")] | UnsetType | None = UNSET
     price: Annotated[Price, Meta(description="From 1 ($) to 4 ($$$$).")] | UnsetType | None = UNSET
-    checkins: Annotated[int, Meta(ge=0, le=RANGES["checkins"][1])] | UnsetType | None = UNSET
+    checkins: Checkins | UnsetType | None = UNSET
     hours: Hours | UnsetType | None = UNSET
     attributes: Attributes | UnsetType | None = UNSET
 
@@ -101,28 +111,36 @@ class PlaceFields(Shape, kw_only=True):
 
 
 class NewPlace(PlaceFields):
-    name: Name
+    """A place to store."""
+
+    name: PlaceName
     place_id: OwnId | None = None
 
 
 class PlaceChange(PlaceFields):
-    name: Name | UnsetType = UNSET
+    """Changes to a place. A field that is left out stays as it is. null empties it."""
+
+    name: PlaceName | UnsetType = UNSET
 
 
 class Classified(Struct):
-    """A text's polarity, from -1 to 1, on each aspect that it mentions."""
+    """What one text says."""
 
-    aspects: dict[str, float]
+    aspects: Polarities
 
 
 class Health(Struct, omit_defaults=True):
-    status: str
-    build: str | None = None
+    """The answer to a probe."""
+
+    status: Annotated[str, Meta(description='"ok" from /healthz, and "ready" from /readyz.')]
+    build: (
+        Annotated[str, Meta(description="The served build's id. Only /readyz tells it, and only to a reader.")] | None
+    ) = None
 
 
 class Failure(Struct):
-    """`error` is the status in words. `message` names the cause and the cure."""
+    """The body of every error."""
 
-    status: int
-    error: str
-    message: str
+    status: Annotated[int, Meta(description="The HTTP status.")]
+    error: Annotated[str, Meta(description="The status in words.")]
+    message: Annotated[str, Meta(description="The cause, and the cure.")]

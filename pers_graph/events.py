@@ -46,8 +46,8 @@ StoredEvent = tuple[str, str, int | None]
 class Event(Struct, forbid_unknown_fields=True):
     """Something that a user did. Two that agree in every field are one event."""
 
-    user_id: Annotated[str, Meta(description="An unknown user is created.")]
-    place_id: str
+    user_id: Annotated[str, Meta(description="Who did it. An unknown user is created.")]
+    place_id: Annotated[str, Meta(description="The id of the place.")]
     event: Annotated[str, Meta(description=f"One of: {KINDS_IN_WORDS}.", examples=["view"])]
     timestamp: (
         Annotated[str, Meta(description="ISO 8601, or Unix seconds or milliseconds. Now unless given.")] | float | None
