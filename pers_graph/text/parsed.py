@@ -75,6 +75,10 @@ class ParsedTexts:
         aspect = np.where(is_read & (cues.max(axis=1) > _SPAN_NAMES_ASPECT), cues.argmax(axis=1), -1)
         return aspect, np.where(is_read, self._polarity(mean, sentence), 0).astype(np.float32)
 
+    def word_polarities(self) -> Floats:
+        """[words]: the opinion, from -1 to 1, that each word is part of."""
+        return self._polarity(self.logits.words[:, POLARITY], np.repeat(np.arange(len(self.lengths)), self.lengths))
+
     def _reduce(self, operation: np.ufunc, first: Ints, stop: Ints) -> Floats:
         """[spans, outputs]"""
         spans = Sequences(self.encoded.ids, first, stop - first)
