@@ -9,11 +9,11 @@ from pers_graph import artifacts
 from pers_graph.aspects.mentions import MentionTables
 from pers_graph.aspects.profiles import Profiler, Profiles
 from pers_graph.build.draft import Draft
-from pers_graph.build.quoting import checking_quoter, sample_texts
+from pers_graph.build.quoting import CheckingQuoter, fit_lexicon, quote_checker, sample_texts
 from pers_graph.edits import edges
 from pers_graph.edits.highlights import write_highlights
 from pers_graph.edits.quoting import Quotes
-from pers_graph.explain.quotes.candidates import CLAIM, aspect_candidates
+from pers_graph.explain.quotes.candidates import CLAIM, aspect_candidates, established_users
 from pers_graph.explain.reasons import Explainer
 from pers_graph.graph.algorithms import BUILD_PROJECTIONS, GdsAlgorithms
 from pers_graph.graph.behind import writing_behind
@@ -28,16 +28,30 @@ def write_profiles(draft: Draft, places: pl.DataFrame, tables: MentionTables) ->
     progress, rules = draft.progress, draft.config.explain.quotes
     with progress.stage("Profiles"):
         profiler, profiles = _fit_profiles(draft, places, tables)
-    with checking_quoter(draft.graph, draft.settings, draft.id, places, tables, rules, draft.aspects) as quoter:
-        candidates = aspect_candidates(profiles.claims, profiles.voices, rules)
-        with progress.stage("Checking quotes", candidates.n_unique(CLAIM)) as advance:
-            quotes = quoter.choose(candidates, "aspect", advance)
-        del candidates
-        _write_aspect_edges(draft, profiler, profiles, quotes, tables)
-        with progress.stage("Clusters"):
-            _write_clusters(draft, profiler, profiles, tables)
-        with progress.stage("Highlights", tables.reviews.height) as advance:
-            write_highlights(draft.graph, draft.models(), tables, quoter, advance)
+        lexicon = fit_lexicon(draft.graph, tables.reviews)
+        artifacts.save(lexicon, draft.folder / "quoting")
+        draft.seal("quoting")
+    checker = quote_checker(draft.settings, rules)
+    quoter = CheckingQuoter(
+        draft.graph,
+        places,
+        tables,
+        established_users(tables.reviews, rules),
+        checker=checker,
+        lexicon=lexicon,
+        aspects=draft.aspects,
+        store=partial(edges.write_quotes, draft.graph, draft.id, tables.place_ids),
+    )
+    candidates = aspect_candidates(profiles.claims, profiles.voices, rules)
+    with progress.stage("Checking quotes", candidates.n_unique(CLAIM)) as advance:
+        quotes = quoter.choose(candidates, "aspect", advance)
+    del candidates
+    _write_aspect_edges(draft, profiler, profiles, quotes, tables)
+    with progress.stage("Clusters"):
+        _write_clusters(draft, profiler, profiles, tables)
+    with progress.stage("Highlights", tables.reviews.height) as advance:
+        write_highlights(draft.graph, draft.models(), tables, quoter, advance)
+    checker.save()
     return profiles.claims
 
 

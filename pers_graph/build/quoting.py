@@ -1,7 +1,6 @@
 """Finds and checks the quotes of a build's claims."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
 
 import polars as pl
 
@@ -42,39 +41,43 @@ def _with_text(runner: Runner, reviews: pl.DataFrame) -> pl.DataFrame:
     return reviews.with_columns(text=pl.Series(texts, dtype=pl.String))
 
 
+def fit_lexicon(runner: Runner, reviews: pl.DataFrame) -> Lexicon:
+    written = reviews.filter(~pl.col("is_tip"))
+    return Lexicon.fit(_with_text(runner, written.gather_every(written.height // LEXICON_TEXTS + 1)))
+
+
 class CheckingQuoter:
-    """A `Quoter` that stores each quote that passes as a QUOTES edge."""
+    """A `Quoter` for a build or an update. It needs all the reviews of a place, but not of all places."""
 
     def __init__(
         self,
         runner: Runner,
-        build: str,
         places: pl.DataFrame,
         tables: MentionTables,
+        established: pl.Series,
+        *,
         checker: QuoteChecker,
-        config: QuotesConfig,
+        lexicon: Lexicon,
         aspects: Sequence[Aspect],
+        store: Callable[[About, Quotes], None],
     ) -> None:
-        self._aspects = aspects
-        self._runner, self._build, self._tables, self._checker = runner, build, tables, checker
+        """`established` is as `established_users` gives it, and `store` gets each answer of `choose`."""
+        self._aspects, self._lexicon, self._store = aspects, lexicon, store
+        self._runner, self._tables, self._checker = runner, tables, checker
         self._places = places.select("name", "city", "categories")
         blocked = [review for (review,) in runner.read("build/blocked_quotes")]
-        self._quotable = quotable_reviews(tables.reviews, blocked, config)
-        written = tables.reviews.filter(~pl.col("is_tip"))
-        self._lexicon = Lexicon.fit(_with_text(runner, written.gather_every(written.height // LEXICON_TEXTS + 1)))
+        self._quotable = quotable_reviews(tables.reviews, blocked, established)
 
     def choose(self, candidates: pl.DataFrame, about: About, advance: Advance | None = None) -> Quotes:
         quotes: Quotes = {}
         for batch in candidates.with_columns(batch=pl.col("place") // PLACES_A_BATCH).partition_by("batch"):
             passed = self._passing(in_order(batch, self._quotable), about)
-            edges = passed.select(*CLAIM, "review", "text", "position").rows()
-            rows = [(self._tables.place_ids[place], *rest) for place, *rest in edges]
-            self._runner.write("build/write_quotes", build=self._build, about=about, rows=rows)
             date = pl.col("day").cast(pl.Date)
             for place, subject, is_praise, *quote in passed.select(*CLAIM, "review", "text", date, "stars").rows():
                 quotes.setdefault((place, subject, is_praise), []).append(Quote(*quote))
             if advance:
                 advance(batch.n_unique(CLAIM))
+        self._store(about, quotes)
         return quotes
 
     def _passing(self, ordered: pl.DataFrame, about: About) -> pl.DataFrame:
@@ -93,7 +96,7 @@ class CheckingQuoter:
                 passed = pl.concat([passed, asked.filter(approved).select(passed.columns)])
                 seen = pl.concat([seen, asked.select(seen.columns)])
                 waiting = _still_wanted(waiting, passed)
-        return passed.with_columns(position=_turn)
+        return passed
 
     def _screened(self, candidates: pl.DataFrame) -> pl.DataFrame:
         """With each one's sentence as `text`, and only those that the rules on wording let through."""
@@ -129,17 +132,5 @@ def _still_wanted(candidates: pl.DataFrame, passed: pl.DataFrame) -> pl.DataFram
     return found.with_columns(missing=missing).filter(pl.col("missing") > 0).drop("found")
 
 
-@contextmanager
-def checking_quoter(
-    runner: Runner,
-    settings: Settings,
-    build: str,
-    places: pl.DataFrame,
-    tables: MentionTables,
-    config: QuotesConfig,
-    aspects: Sequence[Aspect],
-) -> Iterator[CheckingQuoter]:
-    """At the end, the model's findings are saved for the next build."""
-    checker = QuoteChecker(config, settings.cache, settings.home / FINDINGS_FILE)
-    yield CheckingQuoter(runner, build, places, tables, checker, config, aspects)
-    checker.save()
+def quote_checker(settings: Settings, config: QuotesConfig) -> QuoteChecker:
+    return QuoteChecker(config, settings.cache, settings.home / FINDINGS_FILE)

@@ -20,6 +20,7 @@ from pers_graph.explain.graphs import Shingle
 from pers_graph.explain.shingles import cluster_id
 from pers_graph.graph.algorithms import CypherAlgorithms
 from pers_graph.graph.connection import Runner
+from pers_graph.graph.quotes import About
 
 ROWS_A_WRITE = 5_000
 FEWEST_RATERS = 5  # With fewer, the stars that a place is listed with still count.
@@ -39,6 +40,16 @@ def known_for_rows(
         place, aspect = claim.pop("place"), claim["aspect"]
         proof = quote_properties(quotes.get((place, aspect, claim["praised"]), ()))
         yield place_ids[place], claim | proof | {"reason": wording.reason(priors.aspects[aspect], claim)}
+
+
+def write_quotes(runner: Runner, build: str, place_ids: Sequence[str], about: About, quotes: Quotes) -> None:
+    rows = (
+        (place_ids[place], subject, is_praise, quote.review_id, quote.text, rank)
+        for (place, subject, is_praise), own in quotes.items()
+        for rank, quote in enumerate(own)
+    )
+    for batch in batches(rows):
+        runner.write("build/write_quotes", build=build, about=about, rows=batch)
 
 
 def write_stars(runner: Runner, tables: MentionTables, place_ids: Sequence[str]) -> None:

@@ -20,6 +20,7 @@ from pers_graph.graph.connection import Runner
 
 if TYPE_CHECKING:
     from pers_graph.aspects.profiles import Profiler
+    from pers_graph.explain.quotes.lexicon import Lexicon
     from pers_graph.ranking.ranker import Ranker
     from pers_graph.text.model import AspectSentimentModel
 
@@ -79,6 +80,12 @@ class BuildModels:
         from pers_graph.aspects.profiles import Profiler
 
         return artifacts.load(Profiler, self.part("profiler"))
+
+    @cached_property
+    def quote_lexicon(self) -> "Lexicon":
+        from pers_graph.explain.quotes.lexicon import Lexicon
+
+        return artifacts.load(Lexicon, self.part("quoting"))
 
     @property
     def explainer(self) -> Explainer:

@@ -6,8 +6,9 @@ import polars as pl
 import pytest
 
 from pers_graph.aspects.mentions import MentionTables
-from pers_graph.build.quoting import CheckingQuoter
+from pers_graph.build.quoting import CheckingQuoter, fit_lexicon
 from pers_graph.explain.config import QuotesConfig
+from pers_graph.explain.quotes.candidates import established_users
 from pers_graph.explain.quotes.checking import Finding, QuoteChecker
 from pers_graph.settings import Settings
 from tests.aspects.talk import ASPECTS, TODAY, YEAR, catalog
@@ -60,8 +61,16 @@ def quotes(sentence, checker=None, blocked=(), elsewhere="", others=PLAIN, wante
     reviews = pl.DataFrame(rows).with_row_index("row").with_columns(review=pl.col("row").cast(pl.String))
     tables = MentionTables(["p0", "p1", "p2"], pl.Series(), reviews.drop("text"), pl.DataFrame())
     places = catalog([{"name": "Rosa Verde", "categories": ["Thai"]}] * 3)
+    graph = Graph(reviews["text"], blocked)
     quoter = CheckingQuoter(
-        Graph(reviews["text"], blocked), "b", places, tables, checker or Lenient(), QuotesConfig(), ASPECTS
+        graph,
+        places,
+        tables,
+        established_users(tables.reviews, QuotesConfig()),
+        checker=checker or Lenient(),
+        lexicon=fit_lexicon(graph, tables.reviews),
+        aspects=ASPECTS,
+        store=lambda *_: None,
     )
     candidates = reviews.filter(place=0).with_columns(
         subject=pl.lit("service"),

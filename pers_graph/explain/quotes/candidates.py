@@ -27,21 +27,27 @@ def aspect_candidates(claims: pl.DataFrame, voices: pl.DataFrame, config: Quotes
     )
 
 
-def quotable_reviews(reviews: pl.DataFrame, blocked: list[str], config: QuotesConfig) -> pl.DataFrame:
+def established_users(reviews: pl.DataFrame, config: QuotesConfig) -> pl.Series:
+    """Those with a history. `reviews` has user, place, day and is_tip, and holds all that each of its users wrote."""
+    days_active = (pl.col("day").max() - pl.col("day").min()).fill_null(config.established_days)
+    has_history = (pl.col("place").n_unique() >= config.established_places) & (days_active >= config.established_days)
+    written = reviews.filter(has_author, ~pl.col("is_tip"))
+    return written.group_by("user").agg(has_history=has_history).filter("has_history")["user"]
+
+
+def quotable_reviews(reviews: pl.DataFrame, blocked: list[str], established: pl.Series) -> pl.DataFrame:
     """The reviews that may be quoted: row, review, user, stars, day, `established` and `settled`.
 
     A new account's review must settle first, so that nobody can sign up and choose what everybody sees.
     """
     written = reviews.filter(~pl.col("is_tip"))
-    days_active = (pl.col("day").max() - pl.col("day").min()).fill_null(config.established_days)
-    has_history = (pl.col("place").n_unique() >= config.established_places) & (days_active >= config.established_days)
     last_days = latest_words(written.select("row", "place", "user", "day")).group_by("place")
     # The review's own author is one of a place's latest people, and a place with fewer of them waits for all.
     settled_until = last_days.agg(until=pl.col("day").drop_nulls().tail(LATER_PEOPLE + 1).min())
     return (
         written.join(settled_until, on="place")
         .with_columns(
-            established=has_author & has_history.over("user"),
+            established=pl.col("user").is_in(established.implode()),
             settled=(pl.col("day") <= pl.col("until")).fill_null(True),
         )
         .filter(pl.col("established") | pl.col("settled"), ~pl.col("review").is_in(blocked))

@@ -51,10 +51,10 @@ class QuoteChecker:
             for (harm, stance), praise in zip(map(self._known.__getitem__, keys), is_praise, strict=True)
         ]
 
-    def save(self) -> None:
-        """Only the findings that this build asked for, so that those on deleted reviews go."""
+    def save(self, *, keep_unused: bool = False) -> None:
+        """A build keeps only the findings that it asked for, so that those on deleted reviews go."""
         partial = self._file.with_suffix(".part")
-        partial.write_bytes(msgspec.msgpack.encode(self._used))
+        partial.write_bytes(msgspec.msgpack.encode(self._known if keep_unused else self._used))
         partial.replace(self._file)
 
     def _key(self, sentence: str, aspect: str | None) -> bytes:
