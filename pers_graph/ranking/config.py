@@ -22,6 +22,9 @@ class RankingConfig(Section):
     """Settings for a scorer of your own, which PERS only passes on."""
     retrain_after: float = Field(default=0.05, ge=0, le=1)
     """A build keeps the last one's learned weights until this share of the reviews has come, gone or changed."""
+    relearn_likeness_after: float = Field(default=0.01, ge=0, le=1)
+    """An update keeps the embeddings and the neighbours of places until the number of places or of visits has changed
+    by this share."""
     regions: RegionsConfig = RegionsConfig()
     features: FeaturesConfig = FeaturesConfig()
     retrieval: RetrievalConfig = RetrievalConfig()

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from pers_graph.liking import is_positive, to_ratings
-from pers_graph.ranking.arrays import Flags, Floats, Ints
+from pers_graph.ranking.arrays import Flags, Floats, Ints, sorted_by
 from pers_graph.ranking.corpus import Corpus
 from pers_graph.ranking.history import OUTINGS
 
@@ -39,10 +39,10 @@ class Interactions:
         polarity = np.concatenate([corpus.polarity, unsaid])
         ages, ratings = np.maximum(last_days[places] - days, 0), to_ratings(stars, polarity)
         kinds = table["kind"].to_numpy()
-        # The last key sorts first. Of two reviews of a place on one day, the harsher counts as the later.
-        keys = [np.nan_to_num(key, nan=-np.inf) for key in (kinds, -ratings, places, days, -ages, users)]
+        # Of two reviews of a place on one day, the harsher counts as the later.
+        order = sorted_by([users, -ages, days, places, -ratings, kinds])
         unsorted = cls(np.arange(len(table)), kinds, users, places, stars, ratings, days, ages, polarity)
-        return unsorted.take(np.lexsort(keys))
+        return unsorted.take(order)
 
     @cached_property
     def is_review(self) -> Flags:
@@ -70,7 +70,8 @@ class Interactions:
         return rows[::-1][np.unique(pairs[::-1], return_index=True)[1]]
 
     def take(self, rows: Ints | Flags) -> "Interactions":
-        return Interactions(**{name: getattr(self, name)[rows] for name in self.__dataclass_fields__})
+        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
+        return Interactions(**{name: getattr(self, name).take(rows, axis=0) for name in self.__dataclass_fields__})
 
     def as_of(self, days_ago: float) -> "Interactions":
         """Those that had happened by then, with their ages at that time. The undated count as old."""

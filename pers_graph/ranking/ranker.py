@@ -1,7 +1,7 @@
 """Makes lists. A Ranker holds nothing of any one person: each call brings the history that it needs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Literal
@@ -72,6 +72,7 @@ class RankerState:
     disliked: Flags  # [places] by their reviewers
     exposure: Floats  # [places] as Rules describes it
     trained_on: Ints  # a sketch of the reviews that the scorer learned from
+    likeness_from: tuple[int, int] = field(kw_only=True, default=(0, 0))
     notes: list[str]  # what the data lacked
 
 

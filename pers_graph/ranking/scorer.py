@@ -80,6 +80,10 @@ class Scorer(Protocol):
         The rules' weights suit scores on the scale of a log-probability.
         """
 
+    def refreshed(self, data: TrainingData) -> Self:
+        """For an update, whose places may be numbered anew. `data` has no text vectors. The default trains again."""
+        return self.train(data)
+
     def appeal(self, snapshot: Snapshot) -> Floats:
         """[places] how promising each is for an average person. In a large region only the best are scored first."""
         return snapshot.items.column(YEARLY_LIKES)

@@ -20,10 +20,10 @@ from pers_graph.ranking.histories import Histories
 from pers_graph.ranking.interactions import Interactions
 from pers_graph.ranking.ranker import Ranker, RankerState
 from pers_graph.ranking.scorer import TrainingData, find_scorer
+from pers_graph.ranking.turnover import sketch_of, turnover
 
 EXPOSURE_USERS = 2000
 PRIOR_LISTS = 20  # A region with few lists in the sample tells little.
-SKETCH_SIZE = 8192  # enough to tell a turnover of 5% to within a tenth of itself
 
 
 def train_ranker(
@@ -34,7 +34,7 @@ def train_ranker(
 
 
 def fit_ranker(corpus: Corpus, data: TrainingData, last: Ranker | None = None) -> Ranker:
-    config, sketch = data.config, _sketch(corpus)
+    config, sketch = data.config, sketch_of(corpus)
     if last and _still_fits(last.state, config, data.seed, sketch):
         data, sketch = replace(data, previous=last.scorer), last.state.trained_on
     state = RankerState(
@@ -46,6 +46,7 @@ def fit_ranker(corpus: Corpus, data: TrainingData, last: Ranker | None = None) -
         disliked=disliked_places(data.interactions, data.faulted, config.features, config.rules),
         exposure=np.zeros(len(data.catalog)),
         trained_on=sketch,
+        likeness_from=(len(data.catalog), len(data.interactions)),
         notes=_notes(corpus, data.catalog, config),
     )
     ranker = Ranker(state, find_scorer(config.scorer).train(data))
@@ -87,18 +88,8 @@ def training_data(corpus: Corpus, config: RankingConfig, *, seed: int, progress:
     )
 
 
-def _sketch(corpus: Corpus) -> Ints:
-    """The smallest hashes of the reviews and events, without their users: a sample that similar corpora share."""
-    table = pl.concat([corpus.visits, corpus.events], how="diagonal_relaxed")
-    facts = table.select("day", "stars", "kind", place=corpus.places["id"].hash().gather(table["place"]))
-    repeat = pl.int_range(pl.len()).over(facts.columns)
-    return np.sort(facts.with_columns(repeat=repeat).hash_rows().bottom_k(SKETCH_SIZE).to_numpy())
-
-
 def _still_fits(last: RankerState, config: RankingConfig, seed: int, sketch: Ints) -> bool:
-    sample = np.union1d(sketch, last.trained_on)[:SKETCH_SIZE]
-    turned_over = np.count_nonzero(~(np.isin(sample, sketch) & np.isin(sample, last.trained_on)))
-    return last.config == config and last.seed == seed and bool(turned_over < config.retrain_after * len(sample))
+    return last.config == config and last.seed == seed and turnover(sketch, last.trained_on) < config.retrain_after
 
 
 def _notes(corpus: Corpus, catalog: Catalog, config: RankingConfig) -> list[str]:

@@ -7,7 +7,7 @@ import torch
 
 from pers_graph.ranking.arrays import Floats, Ints
 from pers_graph.ranking.baselines.dap import user_features
-from pers_graph.ranking.features.items import common_categories
+from pers_graph.ranking.features.items import in_categories
 from pers_graph.ranking.features.table import FeatureTable, stack
 from pers_graph.ranking.fm.learning import FieldLearner, fit_encoding, prior_field, torch_score, train
 from pers_graph.ranking.fm.machine import FeatureField
@@ -30,7 +30,7 @@ def train_dap(data: TrainingData) -> tuple[FeatureTable, FeatureField, Floats]:
     """The fields of a DapScorer."""
     config, snapshot, rng = data.config.dap, data.snapshot, np.random.default_rng(data.seed)
     items = _item_features(data)
-    category_names = list(common_categories(data.catalog, config.categories))
+    category_names = list(in_categories(data.catalog, data.catalog.category_keys[: config.categories]))
     categories = FeatureTable(category_names, items.select(category_names))
     user_names = list(user_features(snapshot, categories, History()))
     user_field, item_field = (prior_field(names, {}, config.factors) for names in (user_names, items.names))
@@ -67,7 +67,7 @@ def _item_features(data: TrainingData) -> FeatureTable:
     return FeatureTable.of(
         {
             **{f"aspects: {aspect}": column for aspect, column in standing},
-            **common_categories(catalog, data.config.dap.categories),
+            **in_categories(catalog, catalog.category_keys[: data.config.dap.categories]),
             "popularity: visits": np.log1p(np.bincount(data.interactions.places, minlength=len(catalog))),
             "popularity: check-ins": np.log1p(catalog.checkins),
         }

@@ -10,7 +10,7 @@ from pers_graph.ranking.arrays import Floats, Ints
 from pers_graph.ranking.catalog import Catalog, Labels
 from pers_graph.ranking.features.config import FeaturesConfig
 from pers_graph.ranking.features.neighbours import by_returning_users, visit_matrix
-from pers_graph.ranking.features.snapshot import Embeddings
+from pers_graph.ranking.features.snapshot import LENGTH_SHRINKAGE, Embeddings
 from pers_graph.ranking.interactions import Interactions
 
 FEWEST_VISITS = 20  # in a region
@@ -20,7 +20,6 @@ DISCOUNT_EXPONENT = 0.4  # of popular labels and of busy people
 LABEL_SHRINKAGE = 10
 LABELS_A_DIMENSION, USERS_A_DIMENSION = 3, 4  # with less data, fewer dimensions are used
 SVD_TOLERANCE = 1e-2
-LENGTH_SHRINKAGE = 0.3  # of the mean length, so that a place that is little known keeps a short vector
 USER_SHRINKAGE, VISITORS_SHRINKAGE = 0.5, 2
 
 

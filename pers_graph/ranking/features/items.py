@@ -116,8 +116,8 @@ def attention(past: Interactions, weights: EventWeights, count: int) -> Features
     return {"events: attention": np.log1p(sums_by(past.places[rows], votes, count))}
 
 
-def common_categories(catalog: Catalog, count: int) -> Features:
-    return {
-        f"category: is {key}": np.bincount(catalog.in_category(number), minlength=len(catalog)).astype(np.float32)
-        for number, key in enumerate(catalog.category_keys[:count])
-    }
+def in_categories(catalog: Catalog, keys: list[str]) -> Features:
+    features = {key: np.zeros(len(catalog), np.float32) for key in keys}
+    for key in features.keys() & catalog.category_keys:
+        features[key][catalog.in_category(catalog.category_keys.index(key))] = 1
+    return {f"category: is {key}": column for key, column in features.items()}

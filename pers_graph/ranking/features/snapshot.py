@@ -1,8 +1,11 @@
 """What the reviews up to one date say of each place. It holds nothing of any one person."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
-from pers_graph.ranking.arrays import Floats, Ints
+import numpy as np
+
+from pers_graph.ranking.arrays import TINY, Floats, Ints
 from pers_graph.ranking.catalog import Catalog
 from pers_graph.ranking.features.aspects import AspectStatistics
 from pers_graph.ranking.features.config import FeaturesConfig
@@ -10,6 +13,7 @@ from pers_graph.ranking.features.table import FeatureTable
 
 RECENT_LIKES = "popularity: likes 60"  # the item features that other code reads
 YEARLY_LIKES = "popularity: likes 365"
+LENGTH_SHRINKAGE = 0.3  # of the mean length, so that a place that is little known keeps a short vector
 
 
 @dataclass(frozen=True)
@@ -29,13 +33,22 @@ class Links:
 @dataclass(frozen=True)
 class PlaceWords:
     means: Floats  # [places, word dimensions] of the vectors of each place's reviews
-    scales: Floats  # [places] bring those to a length of about 1, unless the place is little known
+    totals: Floats = field(
+        kw_only=True, default_factory=lambda: np.empty(0)
+    )  # [places] the summed weights of those reviews
     to_taste: Floats  # [rows, word dimensions, taste dimensions] from a person's wording to their likely taste
     region_rows: Ints  # [regions] each region's row of that; the first row is all 0
 
     def directions(self, places: Ints) -> Floats:
-        scaled: Floats = self.means.take(places, axis=0) * self.scales[places, None]
+        """Their means, at a length of about 1 unless the place is little known."""
+        scaled: Floats = self.means.take(places, axis=0) * self._scales[places, None]
         return scaled
+
+    @cached_property
+    def _scales(self) -> Floats:
+        lengths = np.sqrt(np.einsum("pd,pd->p", self.means, self.means))
+        scales: Floats = 1 / (lengths + LENGTH_SHRINKAGE * lengths.mean() + TINY)
+        return scales
 
 
 @dataclass(frozen=True)
@@ -54,4 +67,5 @@ class Snapshot:
     neighbours: Links  # places that the same people go to
     transitions: Links  # places that they go to soon after
     category_shares: Floats  # [categories + 1] each category's share of all visits
+    common_categories: list[str] = field(kw_only=True, default_factory=list)  # those that are item features
     aspects: AspectStatistics

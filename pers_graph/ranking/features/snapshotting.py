@@ -6,9 +6,11 @@ import numpy as np
 
 from pers_graph.ranking.arrays import Floats, sums_by
 from pers_graph.ranking.catalog import Catalog
-from pers_graph.ranking.features import embeddings, geography, items, neighbours, words
+from pers_graph.ranking.features import geography, items
 from pers_graph.ranking.features.aspects import AspectStatistics
 from pers_graph.ranking.features.config import FeaturesConfig
+from pers_graph.ranking.features.likeness import Likeness
+from pers_graph.ranking.features.neighbours import by_returning_users
 from pers_graph.ranking.features.snapshot import Snapshot
 from pers_graph.ranking.features.statistics import bounded_ages
 from pers_graph.ranking.features.table import FeatureTable
@@ -36,13 +38,30 @@ RARITY_SHRINKAGE, RARITY_EXPONENT = 5, 0.6
 def take_snapshot(
     catalog: Catalog, interactions: Interactions, text_vectors: TextVectors, config: FeaturesConfig, days_ago: float = 0
 ) -> Snapshot:
-    past = interactions.latest()
-    past = replace(past, ages=bounded_ages(past.ages))
+    past = counted_visits(interactions.latest())
+    likeness = Likeness.learn(catalog, past, text_vectors, config)
+    common_categories = catalog.category_keys[:COMMON_CATEGORIES]
+    return replace(snapshot_with(likeness, catalog, interactions, past, config, common_categories), days_ago=days_ago)
+
+
+def counted_visits(latest: Interactions) -> Interactions:
+    """As features see them: each has an age."""
+    return replace(latest, ages=bounded_ages(latest.ages))
+
+
+def snapshot_with(
+    likeness: Likeness,
+    catalog: Catalog,
+    interactions: Interactions,
+    past: Interactions,
+    config: FeaturesConfig,
+    common_categories: list[str],
+) -> Snapshot:
+    """Adds all that is quick to count. `past` holds the counted visits among `interactions`."""
     decay, count = config.time_decay(past.ages), len(catalog)
-    returning = neighbours.by_returning_users(past)
     first_ages = np.zeros(count)
     np.maximum.at(first_ages, past.places, past.ages)
-    centroids, travel = geography.visitor_centroids(catalog, returning, config)
+    centroids, travel = geography.visitor_centroids(catalog, by_returning_users(past), config)
     aspects = AspectStatistics.of(past.places, past.polarity, decay, count)
     visits = sums_by(past.places, decay, count)
     features = {
@@ -55,29 +74,25 @@ def take_snapshot(
         "price: level": catalog.price,
         **items.chain(catalog, past, decay),
         **{f"aspects: {aspect}": column for aspect, column in zip(catalog.aspects, aspects.standing.T, strict=True)},
-        **items.common_categories(catalog, COMMON_CATEGORIES),
+        **items.in_categories(catalog, common_categories),
         **items.attention(interactions, config.event_weights, count),
     }
     visits = visits + PRIOR_VISITS
-    taste = embeddings.taste_embeddings(returning, catalog.regions, config)
     return Snapshot(
         config=config,
         catalog=catalog,
-        days_ago=days_ago,
+        days_ago=0,
         items=FeatureTable.of(features),
         habits=FeatureTable.of(
             {f"habits: {name}": column for name, column in features.items() if name.startswith(HABITS)}
         ),
         first_ages=first_ages,
-        taste=taste,
-        content=embeddings.content_embeddings(returning, catalog, config),
-        words=words.place_words(past, returning, text_vectors, taste.own, catalog.regions, config),
         rarity=(visits + RARITY_SHRINKAGE) ** -RARITY_EXPONENT,
         visitor_centroids=centroids,
-        neighbours=neighbours.item_neighbours(returning, count, config),
-        transitions=neighbours.transitions(returning, count, config),
         category_shares=_category_shares(catalog, visits),
+        common_categories=common_categories,
         aspects=aspects,
+        **likeness._asdict(),
     )
 
 

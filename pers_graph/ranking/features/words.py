@@ -1,11 +1,13 @@
 """What the words of reviews say of each place, and of where their authors go."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.sparse import csr_array
 
-from pers_graph.ranking.arrays import TINY, Floats, Ints, sums_by
+from pers_graph.ranking.arrays import Floats, Ints, sums_by
 from pers_graph.ranking.features.config import FeaturesConfig
-from pers_graph.ranking.features.embeddings import DISLIKE_WEIGHT, LENGTH_SHRINKAGE, USER_SHRINKAGE
+from pers_graph.ranking.features.embeddings import DISLIKE_WEIGHT, USER_SHRINKAGE
 from pers_graph.ranking.features.neighbours import visit_matrix
 from pers_graph.ranking.features.snapshot import PlaceWords
 from pers_graph.ranking.interactions import Interactions
@@ -26,26 +28,29 @@ def place_words(
     config: FeaturesConfig,
 ) -> PlaceWords:
     """`vectors` has a row for each review of the corpus, and `taste` holds the places' own taste embeddings."""
-    means = _place_means(past if past.is_review.all() else past.take(past.is_review), vectors, len(regions), config)
-    lengths = np.linalg.norm(means, axis=1)
-    scales = 1 / (lengths + LENGTH_SHRINKAGE * lengths.mean() + TINY)
-    to_taste, region_rows = [np.zeros((means.shape[1], taste.shape[1]), np.float32)], np.zeros(regions.max() + 1, int)
+    count, width = len(regions), vectors.shape[1]
+    to_taste, region_rows = [np.zeros((width, taste.shape[1]), np.float32)], np.zeros(regions.max() + 1, int)
+    words = PlaceWords(np.zeros((count, width), np.float32), np.array(to_taste), region_rows, totals=np.zeros(count))
+    if not width:
+        return words
+    reviews = np.flatnonzero(past.is_review)
+    for rows in np.array_split(reviews, len(reviews) // TEXTS_AT_ONCE + 1):
+        words = with_more_texts(words, past.places[rows], vectors[past.rows[rows]], config.time_decay(past.ages[rows]))
     visited = regions[returning.places]
-    for region in np.flatnonzero(np.bincount(visited) >= FEWEST_TEXTS) if means.size else ():
+    for region in np.flatnonzero(np.bincount(visited) >= FEWEST_TEXTS):
         region_rows[region] = len(to_taste)
-        to_taste.append(_wording_to_taste(returning.take(visited == region), vectors, means, taste, config))
-    return PlaceWords(means, scales, np.array(to_taste, np.float32), region_rows)
+        to_taste.append(_wording_to_taste(returning.take(visited == region), vectors, words.means, taste, config))
+    return replace(words, to_taste=np.array(to_taste, np.float32), region_rows=region_rows)
 
 
-def _place_means(past: Interactions, vectors: TextVectors, place_count: int, config: FeaturesConfig) -> Floats:
-    sums, totals = np.zeros((place_count, vectors.shape[1]), np.float32), np.zeros(place_count)
-    for start in range(0, len(past), TEXTS_AT_ONCE):
-        part = slice(start, start + TEXTS_AT_ONCE)
-        own, places = vectors[past.rows[part]], past.places[part]
-        weights = (config.time_decay(past.ages[part]) * own.any(axis=1)).astype(np.float32)
-        sums += csr_array((weights, (places, np.arange(len(own)))), (place_count, len(own))) @ as_floats(own)
-        totals += sums_by(places, weights, place_count)
-    return (sums / (totals[:, None] + PLACE_SHRINKAGE)).astype(np.float32)
+def with_more_texts(words: PlaceWords, places: Ints, vectors: TextVectors, decay: Floats | float = 1) -> PlaceWords:
+    """`places`, `vectors` and `decay` have a row for each text."""
+    count, weights = len(words.totals), np.asarray(decay * vectors.any(axis=1), np.float32)
+    added = csr_array((weights, (places, np.arange(len(places)))), (count, len(places))) @ as_floats(vectors)
+    totals = words.totals + sums_by(places, weights, count)
+    shares = (1 / (totals + PLACE_SHRINKAGE)).astype(np.float32)[:, None]
+    kept = ((words.totals + PLACE_SHRINKAGE) / (totals + PLACE_SHRINKAGE)).astype(np.float32)[:, None]
+    return replace(words, means=words.means * kept + added * shares, totals=totals)
 
 
 def _wording_to_taste(

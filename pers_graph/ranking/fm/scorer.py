@@ -48,6 +48,9 @@ class FmScorer(Scorer):
         item_sums[:, 0] += bonus
         return cls(weights, item_sums, bonus)
 
+    def refreshed(self, data: TrainingData) -> Self:
+        return self.with_weights(self.weights, data)
+
     def score(self, query: Query, places: Ints) -> Floats:
         sums = self.weights.machine.pair.sums(self._pair_features(query, places))
         sums += self.item_sums.take(places, axis=0).T
