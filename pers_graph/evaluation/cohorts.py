@@ -1,12 +1,12 @@
 """Sums up the lists of one or more trials, for a group of users."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from pers_graph.evaluation import metrics
 from pers_graph.evaluation.metrics import NDCG, PRECISION, RECALL
-from pers_graph.evaluation.report import Cohort, Figure, Result
+from pers_graph.evaluation.report import Cohort, Figure, Lead, Result
 from pers_graph.evaluation.rivals import EASE, RIVALS
 from pers_graph.evaluation.trials import Trial
 from pers_graph.ranking.arrays import Flags, Floats, Ints
@@ -72,7 +72,15 @@ class Outcomes:
             )
             for method, mean in means.items()
         ]
-        return Cohort(name, len(appearances), len(appearances) >= FEWEST_USERS and hits >= FEWEST_HITS, results)
+        reliable = len(appearances) >= FEWEST_USERS and hits >= FEWEST_HITS
+        return Cohort(name, len(appearances), reliable, results, find_lead(ndcg))
+
+
+def find_lead(ndcg: Mapping[str, Floats]) -> Lead | None:
+    """Each array is what `resampled_means` gives. They come from the same draws, so the intervals are paired."""
+    winner, runner_up = sorted(ndcg, key=lambda method: -ndcg[method][0])[:2]
+    best, second = ndcg[winner], ndcg[runner_up]
+    return Lead(winner, runner_up, metrics.figure(best - second), _over_best(best, [second])) if best[0] else None
 
 
 def _over_best(own: Floats, rivals: Sequence[Floats]) -> Figure | None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from pers_graph.errors import BadInput
 from pers_graph.evaluation.cohorts import Outcomes
+from pers_graph.evaluation.dataset import describe_dataset
 from pers_graph.evaluation.report import Protocol, Report, Table
 from pers_graph.evaluation.rivals import RIVALS
 from pers_graph.evaluation.splits import REGULAR_REVIEWS, Split, splits
@@ -48,7 +49,8 @@ def evaluate(
     """`faults` finds `Corpus.faulted` from some of the visits. `extras` makes further tables from the first trial."""
     if not len(corpus.visits):
         raise BadInput("There are no reviews to evaluate on. Load some with `pers load`.")
-    report, outcomes = Report(plan.protocol, "", []), Outcomes()
+    report = Report(protocol=plan.protocol, dataset=describe_dataset(corpus), seed=plan.seed, tuned=plan.tune)
+    outcomes = Outcomes()
     others: dict[str, RankingConfig] = {}
     for split in splits(corpus, plan.protocol, plan.seed):
         report.description = split.description

@@ -121,10 +121,8 @@ def _reasons_table(trial: Trial, known: _Known, later: LaterPraise, algorithms: 
         "Explanations of the top 20",
         ["Method", "Graph", "Explained", "Tested", "Borne out", "Over chance", "Deviation", "Of order alone"],
         rows,
-        "A reason is tested where the user later liked the place, and borne out if that review praises the aspect. "
-        "The judge counts words, shares nothing with the text model, and knows only the default aspects. "
-        "Deviation is the Levenshtein distance between a place's aspects in the order of its groups and in the order "
-        "of their popularity, over the longer length; the last column leaves out aspects that no group names.",
+        "Later reviews are read by a judge that counts words, shares nothing with the text model, and knows only the "
+        "default aspects.",
     )
 
 

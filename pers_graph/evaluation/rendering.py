@@ -8,8 +8,10 @@ from rich import box
 from rich.console import Console
 from rich.table import Table as Grid
 
+from pers_graph.evaluation import wording
 from pers_graph.evaluation.metrics import LENGTHS, LONGEST
 from pers_graph.evaluation.report import Cohort, Figure, Report, Table
+from pers_graph.terminal import printable
 
 MEASURES = {"precision": "Precision", "recall": "Recall", "f": "F", "ndcg": "NDCG"}
 
@@ -21,8 +23,10 @@ def as_json(report: Report) -> str:
 def as_text(report: Report) -> str:
     out = io.StringIO()
     console = Console(file=out, width=160, markup=False, highlight=False, emoji=False, soft_wrap=True)
-    console.print(report.description, *report.notes, sep="\n")
-    for table in [*(table for cohort in report.cohorts for table in cohort_tables(cohort)), *report.tables]:
+    for cohort in report.cohorts:
+        console.print(f"{cohort.name}\n  {wording.verdict(cohort)}\n  {wording.scores(cohort)}\n")
+    console.print(*report.notes, *_labelled(wording.setup(report)), sep="\n")
+    for table in _all_tables(report):
         grid = Grid(*table.columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
         for row in table.rows:
             grid.add_row(*map(_cell, row))
@@ -30,6 +34,8 @@ def as_text(report: Report) -> str:
         console.print(grid, soft_wrap=False)
         if table.note:
             console.print(table.note)
+    if terms := wording.terms(_all_tables(report)):
+        console.print("\nTerms", *_labelled(terms), sep="\n")
     return "\n".join(line.rstrip() for line in out.getvalue().splitlines())
 
 
@@ -43,15 +49,27 @@ def as_html(report: Report) -> str:
     )
     templates.filters["cell"] = _cell
     page = templates.get_template("report.html")
-    return page.render(report=report, cohort_tables=cohort_tables, measures=MEASURES, lengths=LENGTHS)
+    terms = wording.terms(_all_tables(report))
+    return page.render(
+        report=report, wording=wording, terms=terms, cohort_tables=cohort_tables, measures=MEASURES, lengths=LENGTHS
+    )
+
+
+def _all_tables(report: Report) -> list[Table]:
+    return [*(table for cohort in report.cohorts for table in cohort_tables(cohort)), *report.tables]
+
+
+def _labelled(texts: dict[str, str]) -> list[str]:
+    """Names of sources and cities come from users' files, so control characters are dropped."""
+    return [f"{label}: {printable(text)}" for label, text in texts.items()]
 
 
 def cohort_tables(cohort: Cohort) -> list[Table]:
     headline = Table(
-        f"{cohort.name}: {cohort.users:,}",
+        cohort.name,
         [
             "Method",
-            f"NDCG@{LONGEST}",
+            wording.HEADLINE_MEASURE,
             "Times best standard",
             "Times best time-aware",
             f"Recall@{LONGEST}",
@@ -70,10 +88,9 @@ def cohort_tables(cohort: Cohort) -> list[Table]:
                 f"{result.concentration:.1%}",
                 "-" if result.disliked is None else f"{result.disliked:.1%}",
             ]
-            for result in cohort.results
+            for result in cohort.standings()
         ],
-        "Brackets hold 95% intervals. Concentration is the share of all top tens that twenty places fill. Disliked is "
-        "how often people gave one or two stars to a listed place that they went on to review.",
+        f"{cohort.users:,} users. Brackets hold 95% intervals.",
     )
     detail = Table(
         "By length of list",
@@ -81,7 +98,7 @@ def cohort_tables(cohort: Cohort) -> list[Table]:
         [
             [result.method, label, *(getattr(result, measure)[length].value for length in LENGTHS)]
             for measure, label in MEASURES.items()
-            for result in cohort.results
+            for result in cohort.standings()
         ],
     )
     return [headline, detail]

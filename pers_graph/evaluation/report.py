@@ -1,5 +1,6 @@
 """What an evaluation found."""
 
+import datetime as dt
 from typing import Literal
 
 from msgspec import Struct
@@ -29,11 +30,38 @@ class Result(Struct):
     over_time_aware: Figure | None  # likewise, of the best rival that uses dates
 
 
+class Lead(Struct):
+    """How far the best method is ahead of the next, in NDCG of the longest list."""
+
+    winner: str
+    runner_up: str
+    difference: Figure
+    ratio: Figure | None  # None if the runner-up found too little to divide by
+
+
 class Cohort(Struct):
     name: str
     users: int
     reliable: bool  # enough users, and enough hits, to tell methods apart
     results: list[Result]
+    lead: Lead | None  # None if no method had a hit
+
+    def standings(self) -> list[Result]:
+        """The best first, by NDCG of the longest list."""
+        return sorted(self.results, key=lambda result: -result.ndcg[max(result.ndcg)].value)
+
+
+class Dataset(Struct):
+    """All the data, before any was held out."""
+
+    sources: list[str]  # of its places, the largest first
+    main_city: str | None
+    places: int
+    users: int  # with a review or a visit
+    reviews: int
+    events: int
+    first_day: dt.date | None
+    last_day: dt.date | None
 
 
 class Table(Struct):
@@ -43,9 +71,12 @@ class Table(Struct):
     note: str = ""
 
 
-class Report(Struct):
+class Report(Struct, kw_only=True):
     protocol: Protocol
-    description: str
-    cohorts: list[Cohort]
+    description: str = ""  # what the protocol held out
+    dataset: Dataset
+    seed: int
+    tuned: bool  # whether the rivals' settings were searched for
+    cohorts: list[Cohort] = []
     notes: list[str] = []
     tables: list[Table] = []  # further findings, shown after the cohorts

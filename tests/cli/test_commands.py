@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import subprocess
 import sys
 
@@ -58,6 +59,8 @@ def test_evaluate_measures_lists_and_explanations_and_changes_nothing(town, pers
     reasons, by_aspect = ([dict(zip(t["columns"], row, strict=True)) for row in t["rows"]] for t in report["tables"])
     assert len(reasons) == 7 and reasons[0]["Over chance"] > 1.2 and all(row["Explained"] > 0.5 for row in reasons)
     assert all(0 < row["Deviation"] < 1 for row in reasons[1:]) and all(row["Recall"] > 0 for row in by_aspect)
+    assert report["dataset"]["sources"] == ["yelp"] and report["cohorts"][0]["lead"]["winner"]
+    assert set(reasons[0]) - {"Method"} <= set(re.findall("<dt>(.*?)</dt>", (tmp_path / "report.html").read_text()))
     assert "Lists by aspect" in (tmp_path / "report.html").read_text() and pers.recommend("u1") == before
 
 

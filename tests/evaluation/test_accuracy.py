@@ -1,3 +1,4 @@
+import html
 from dataclasses import replace
 from datetime import date
 
@@ -7,7 +8,7 @@ import polars as pl
 import pytest
 
 from pers_graph.errors import BadInput
-from pers_graph.evaluation import metrics
+from pers_graph.evaluation import metrics, wording
 from pers_graph.evaluation.evaluate import Plan, evaluate
 from pers_graph.evaluation.judge import chance, praised_aspects
 from pers_graph.evaluation.rendering import as_html, as_json, as_text
@@ -133,6 +134,20 @@ def test_every_format_shows_the_figures_and_the_extra_tables(report):
     assert "<script" not in page
     assert "http" not in page
     assert page.count("<svg") == 4 * len(report.cohorts)
+
+
+def test_the_report_opens_with_the_winner_and_names_its_data(report, corpus):
+    regular = report.cohorts[0]
+    second, best = sorted((result.ndcg[20].value, result.method) for result in regular.results)[-2:]
+    assert (regular.lead.winner, regular.lead.runner_up) == (best[1], second[1])
+    days = corpus.visits["day"].cast(pl.Date)
+    assert (report.dataset.first_day, report.dataset.last_day) == (days.min(), days.max())
+    for shown in (as_text(report), as_html(report).partition("<body>")[2]):
+        opening = shown.partition("Method")[0]
+        assert f"{best[0] / second[0] - 1:.1%} ahead of {second[1]} (95% interval: " in opening
+        assert f"{len(corpus.visits):,} reviews by {corpus.visits['user'].n_unique():,} users" in opening
+        assert "time. Trained on earlier reviews" in opening and "Seed" in opening
+        assert all(wording.TERMS[term] in html.unescape(shown) for term in ("NDCG", "Coverage", "EASE", "PERS"))
 
 
 def test_concentration_and_dislikes_match_worked_examples():
