@@ -5,23 +5,21 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from pers_graph.cli import filters
-from pers_graph.cli.filters import repeated
+from pers_graph.cli.filters import City, Latitude, Length, Longitude, Offset, repeated, with_filters
 from pers_graph.cli.lists import print_lists, print_verdict
 from pers_graph.cli.output import Format, FormatOption, print_json
 from pers_graph.errors import BadInput
 
 if TYPE_CHECKING:
-    from pers_graph.recommend.options import ListKeywords
+    from pers_graph.recommend.options import FilterKeywords, ListKeywords
     from pers_graph.results import Recommendations
 
 
 Explain = Literal["core", "rank", "dense", "none"]
-Length = Annotated[int, typer.Option("-n", help="How many places.")]
-
 Want = Annotated[str | None, typer.Option(help='A wish in plain words, such as "quiet sushi for a date".')]
 
 
+@with_filters
 def recommend(
     user: Annotated[str | None, typer.Argument(help="A user's id. Put -- before one that starts with a dash.")] = None,
     users_file: Annotated[
@@ -36,23 +34,19 @@ def recommend(
     cares: Annotated[list[str] | None, repeated("--cares", "ASPECT", "For someone new: what they care about.")] = None,
     want: Want = None,
     n: Length = 10,
-    offset: Annotated[int, typer.Option(help="How many places to skip.")] = 0,
+    offset: Offset = 0,
     explain: Annotated[Explain, typer.Option(help="The method that groups the list.")] = "core",
     per_group: Annotated[int | None, typer.Option(metavar="K", help="Fill each group with K of the top 100.")] = None,
-    lat: float | None = None,
-    lon: float | None = None,
+    lat: Latitude = None,
+    lon: Longitude = None,
     radius_km: Annotated[float | None, typer.Option(help="Around --lat and --lon, or else around the user.")] = None,
-    city: str | None = None,
+    city: City = None,
     categories: Annotated[list[str] | None, repeated("--category", "NAME", "Only places of this category.")] = None,
     aspect: Annotated[str | None, typer.Option(help="Only places that stand out for this aspect.")] = None,
     among: Annotated[list[str] | None, repeated("--among", "PLACE", "Choose from these places.")] = None,
     exclude: Annotated[list[str] | None, repeated("--exclude", "PLACE", "Leave this place out.")] = None,
-    open_at: filters.OpenAt = None,
-    unknown_hours: filters.UnknownHours = False,
-    max_price: filters.MaxPrice = None,
-    min_stars: filters.MinStars = None,
-    attribute: filters.Attributes = None,
-    not_category: filters.NotCategories = None,
+    *,
+    filters: "FilterKeywords",
     revisit: Annotated[bool, typer.Option("--revisit", help="Let places return that were visited and liked.")] = False,
     form: FormatOption = Format.table,
 ) -> None:
@@ -78,7 +72,7 @@ def recommend(
         "aspect": aspect,
         "among": among or None,
         "exclude": exclude or (),
-        **filters.filter_keywords(open_at, unknown_hours, max_price, min_stars, attribute, not_category),
+        **filters,
         "revisit": revisit,
     }
     answers: Iterable[Recommendations]
@@ -97,25 +91,21 @@ def recommend(
         print_lists(answers, form)
 
 
+@with_filters
 def similar(
     place: str,
     want: Want = None,
     n: Length = 10,
-    city: str | None = None,
-    open_at: filters.OpenAt = None,
-    unknown_hours: filters.UnknownHours = False,
-    max_price: filters.MaxPrice = None,
-    min_stars: filters.MinStars = None,
-    attribute: filters.Attributes = None,
-    not_category: filters.NotCategories = None,
+    city: City = None,
+    *,
+    filters: "FilterKeywords",
     form: FormatOption = Format.table,
 ) -> None:
     """List places like a given one."""
     from pers_graph import Pers
 
-    chosen = filters.filter_keywords(open_at, unknown_hours, max_price, min_stars, attribute, not_category)
     with Pers.open() as pers:
-        print_lists([pers.similar(place, want=want, n=n, city=city, **chosen)], form)
+        print_lists([pers.similar(place, want=want, n=n, city=city, **filters)], form)
 
 
 def explain(user: str, place: str, form: FormatOption = Format.table) -> None:
