@@ -15,6 +15,7 @@ from pers_graph.errors import BadInput
 
 class Protocol(StrEnum):
     time = "time"
+    replay = "replay"
     paper = "paper"
 
 
@@ -24,7 +25,9 @@ class Format(StrEnum):
 
 
 def evaluate(
-    protocol: Annotated[Protocol, typer.Option(help="Hold out the latest reviews, or use five folds.")] = Protocol.time,
+    protocol: Annotated[
+        Protocol, typer.Option(help="Hold out the last half year, replay the last weeks one by one, or use five folds.")
+    ] = Protocol.time,
     form: Annotated[Format, typer.Option("--format")] = Format.table,
     html: Annotated[Path | None, typer.Option(dir_okay=False, help="Also write a report with plots.")] = None,
     scorer: Annotated[

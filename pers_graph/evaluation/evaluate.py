@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from pers_graph.evaluation.cohorts import Outcomes
 from pers_graph.evaluation.dataset import describe_dataset
 from pers_graph.evaluation.report import Protocol, Report, Table
 from pers_graph.evaluation.rivals import RIVALS
-from pers_graph.evaluation.splits import REGULAR_REVIEWS, Split, splits
+from pers_graph.evaluation.splits import REGULAR_REVIEWS, Split, splits, tuning_split
 from pers_graph.evaluation.trials import FULL, Trial, run_trial, tune
 from pers_graph.progress import Progress
 from pers_graph.ranking.arrays import Flags
@@ -31,8 +31,8 @@ class Plan:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        if self.protocol not in ("time", "paper"):
-            raise BadInput(f"There is no protocol {self.protocol!r}. Choose time or paper.")
+        if self.protocol not in get_args(Protocol):
+            raise BadInput(f"There is no protocol {self.protocol!r}. Choose time, replay or paper.")
         if isinstance(self.scorers, str):
             raise BadInput("scorers takes a list, not one string.")
         for name in (self.config.scorer, *self.scorers):  # A wrong name fails now, and not after minutes of training.
@@ -52,6 +52,7 @@ def evaluate(
     report = Report(protocol=plan.protocol, dataset=describe_dataset(corpus), seed=plan.seed, tuned=plan.tune)
     outcomes = Outcomes()
     others: dict[str, RankingConfig] = {}
+    trial: Trial | None = None
     for split in splits(corpus, plan.protocol, plan.seed):
         report.description = split.description
         if not len(split.users):
@@ -59,8 +60,9 @@ def evaluate(
         if faults:
             split = replace(split, train=replace(split.train, faulted=faults(split.seen)))
         others = others or _other_methods(split, plan, report, progress)
-        trial = run_trial(split, plan.config, others, seed=plan.seed, progress=progress)
-        if extras and not outcomes.users:
+        last = trial if plan.protocol == "replay" else None
+        trial = run_trial(split, plan.config, others, seed=plan.seed, progress=progress, last=last)
+        if extras and not outcomes.users and plan.protocol != "replay":  # One week is too little for them.
             report.tables.extend(extras(trial))
         outcomes.add(trial)
     if not outcomes.users:
@@ -68,7 +70,7 @@ def evaluate(
         return report
     regular = np.array(outcomes.visited) >= REGULAR_REVIEWS
     groups = {"Users": np.ones(len(regular), bool)}
-    if plan.protocol == "time":
+    if plan.protocol != "paper":
         groups = {"Regular users (5 or more places before)": regular, "Light users (1 to 4 places before)": ~regular}
     report.cohorts = [outcomes.cohort(name, rows, plan.seed) for name, rows in groups.items() if rows.any()]
     report.notes += [
@@ -83,10 +85,10 @@ def evaluate(
 
 def _other_methods(split: Split, plan: Plan, report: Report, progress: Progress) -> dict[str, RankingConfig]:
     """The rivals and the scorers asked for, by name. The paper's protocol has no dates for the time-aware rivals."""
-    rivals = [rival for rival in RIVALS if plan.protocol == "time" or not rival.time_aware]
+    rivals = [rival for rival in RIVALS if plan.protocol != "paper" or not rival.time_aware]
     tuned: dict[str, dict[str, Any]] = {}
     if plan.tune:
-        earlier = next(splits(split.train, plan.protocol, plan.seed))
+        earlier = tuning_split(split.train, plan.protocol, plan.seed)
         if not len(earlier.users):
             raise BadInput("Too few people return within the training data to tune on. Leave out --tune.")
         tuned = tune(rivals, earlier, plan.config, seed=plan.seed, progress=progress)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-Protocol = Literal["time", "paper"]
+Protocol = Literal["time", "replay", "paper"]
 
 
 class Figure(Struct, frozen=True):

@@ -13,6 +13,7 @@ from pers_graph.progress import Progress
 from pers_graph.ranking.config import RankingConfig
 from pers_graph.ranking.filters import Filters
 from pers_graph.ranking.ranker import Ranker, Ranking
+from pers_graph.ranking.refreshing import refresh_with_vectors, retraining_due
 from pers_graph.ranking.training import fit_ranker, training_data
 
 FULL = "PERS"
@@ -28,18 +29,35 @@ class Trial:
 
 
 def run_trial(
-    split: Split, config: RankingConfig, others: Mapping[str, RankingConfig], *, seed: int, progress: Progress
+    split: Split,
+    config: RankingConfig,
+    others: Mapping[str, RankingConfig],
+    *,
+    seed: int,
+    progress: Progress,
+    last: Trial | None = None,
 ) -> Trial:
-    """`others` are the methods to set beside `config`'s, by name. All share its features, regions and rules."""
+    """`others` are the methods to set beside `config`'s, by name. All share its features, regions and rules.
+
+    `last` is a trial on an earlier part of the same reviews. Its ranker is updated, until it is due to be trained.
+    """
     data = training_data(split.train, config, seed=seed, progress=progress)
     kept, lists = {}, {}
     for name, own_config in {**others, FULL: config}.items():
-        ranker = fit_ranker(split.train, replace(data, config=own_config))
+        if name == FULL and last and not retraining_due(last.ranker, split.train):
+            ranker = _updated(last, split)
+        else:
+            ranker = fit_ranker(split.train, replace(data, config=own_config))
         with progress.stage(f"Lists: {name}"):
             lists[name] = ranker.rank(split.histories, Filters(), metrics.LONGEST, because=False)
         if name in (FULL, DAP):
             kept[name] = ranker
     return Trial(split, kept[FULL], kept[DAP], lists)
+
+
+def _updated(last: Trial, split: Split) -> Ranker:
+    added = split.train.only(~last.split.seen[split.seen])
+    return refresh_with_vectors(last.ranker, split.train, added.visits["place"].to_numpy(), added.text_vectors)
 
 
 def tune(

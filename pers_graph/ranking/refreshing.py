@@ -19,6 +19,7 @@ from pers_graph.ranking.features.words import with_more_texts
 from pers_graph.ranking.interactions import Interactions
 from pers_graph.ranking.ranker import Ranker, RankerState
 from pers_graph.ranking.scorer import TrainingData
+from pers_graph.ranking.text_embedder import TextVectors
 from pers_graph.ranking.turnover import sketch_of, turnover
 
 
@@ -27,6 +28,12 @@ def refresh_ranker(last: Ranker, corpus: Corpus, new_texts: Sequence[tuple[int, 
 
     Its places are matched to `last`'s by id. `new_texts` holds the place and text of each review added since `last`.
     """
+    places, texts = np.array([place for place, _ in new_texts], np.int64), [text for _, text in new_texts]
+    return refresh_with_vectors(last, corpus, places, last.state.embedder.embed(texts))
+
+
+def refresh_with_vectors(last: Ranker, corpus: Corpus, text_places: Ints, text_vectors: TextVectors) -> Ranker:
+    """`refresh_ranker`, with the new texts embedded already."""
     if not len(corpus.places):
         raise BadInput("There are no places to rank. Load some with `pers load`.")
     state, config = last.state, last.state.config
@@ -39,8 +46,7 @@ def refresh_ranker(last: Ranker, corpus: Corpus, new_texts: Sequence[tuple[int, 
     past = counted_visits(interactions)
 
     likeness, likeness_from = Likeness.carried(last.snapshot, catalog, numbers), state.likeness_from
-    places, texts = np.array([place for place, _ in new_texts], np.int64), [text for _, text in new_texts]
-    likeness = likeness._replace(words=with_more_texts(likeness.words, places, state.embedder.embed(texts)))
+    likeness = likeness._replace(words=with_more_texts(likeness.words, text_places, text_vectors))
     if _likeness_is_due(state, catalog, numbers, len(past)):
         likeness, likeness_from = likeness.relearned(catalog, past, config.features), (len(catalog), len(past))
 
