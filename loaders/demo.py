@@ -44,16 +44,21 @@ def demo(
     from pers_graph.progress import Progress
     from pers_graph.settings import read_settings
 
-    from .town import write_town
+    from .town import write_events, write_town
 
     progress, settings = Progress(shown=True), read_settings()
     if path is None:
         settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         settings = _town_settings(settings)
-    with Pers(settings, progress=True) as pers, TemporaryDirectory() as town:
+    with Pers(settings, progress=True) as pers, TemporaryDirectory() as scratch:
         if path is None:
-            write_town(Path(town))
-        progress.note(str(pers.load(kind if path else "yelp", path or town)))
+            dump, events = Path(scratch, "town"), Path(scratch, "events.csv")
+            write_town(dump)
+            write_events(events)
+            progress.note(str(pers.load("yelp", dump)))
+            progress.note(str(pers.load("events", events)))
+        else:
+            progress.note(str(pers.load(kind, path)))
         progress.note(describe(pers.build()))
         users = pers.users(n=1)
         print_lists([pers.recommend(users[0].user_id, n=5) if users else pers.recommend_new(n=5)], Format.table)

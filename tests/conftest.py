@@ -11,7 +11,7 @@ import pytest
 
 from pers_graph import Pers
 from pers_graph.graph import erasure_journal, schema
-from pers_graph.loaders.town import write_town
+from pers_graph.loaders.town import write_events, write_town
 from pers_graph.localdb.reach import connect, reach
 from pers_graph.localdb.server import LocalServer, free_port
 from pers_graph.settings import Settings
@@ -90,12 +90,14 @@ def town_dump(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def built_town(make_home, town_dump):
+def built_town(make_home, town_dump, tmp_path_factory):
     """A stopped home with the demo town, loaded and built. PERS_TEST_TOWN may name one to use instead."""
     if READY_TOWN:
         return READY_TOWN
+    write_events(events := tmp_path_factory.mktemp("events") / "events.csv")
     with make_home() as home:
         home.pers("load", "yelp", town_dump)
+        home.pers("load", "events", events)
         home.pers("build")
     return home.settings.home
 

@@ -7,9 +7,10 @@ import numpy as np
 import polars as pl
 
 from pers_graph.errors import BadInput
+from pers_graph.hours import DAYS as WEEKDAYS
 
-from .visits import CHUNK, moments, visits
-from .wording import ASPECTS, CATEGORIES, KINDS, WORDING, words
+from .visits import CHUNK, browsing, moments, visits
+from .wording import ASPECTS, CATEGORIES, DRAWS, KINDS, WORDING, words
 from .world import DAYS, EVEN, LONG_TAILED, Array, People, Places, invent_world
 
 
@@ -52,6 +53,12 @@ def write_town(
     _write(folder, "business", [_businesses(rng, sites, star_counts)])
     _write(folder, "checkin", [_checkins(rng, sites, star_counts.sum(axis=1))])
     _write(folder, "user", _users(rng, people, friends))
+
+
+def write_events(file: Path, *, seed: int = 0, places: int = 150, users: int = 500) -> None:
+    """Write the views, clicks and saves of a town of one city, as the CSV that `pers load events` takes."""
+    events = browsing(np.random.default_rng([seed, 4]), *invent_world(seed, places, users, 1, None))
+    events.with_columns(user=_id("u", pl.col("user")), place=_id("p", pl.col("place"))).write_csv(file)
 
 
 def planted_qualities(*, seed: int = 0, places: int = 150) -> pl.DataFrame:
@@ -100,15 +107,18 @@ def _businesses(rng: np.random.Generator, places: Places, star_counts: Array) ->
                     "RestaurantsPriceRange2": str(min(4, max(1, round(2.5 - quality["price"][row] / 2)))),
                     "DogsAllowed": str(quality["pet"][row] > 0),
                     "WiFi": "u'free'" if quality["amenities"][row] > 0 else "u'no'",
+                    **{draw["attribute"]: str(number == places.draw[row]) for number, draw in enumerate(DRAWS)},
                 },
                 "categories": ", ".join([CATEGORIES[category], *KINDS[category]["broad"]]),
-                "hours": dict.fromkeys(_DAYS_OPEN, KINDS[category]["hours"]),
+                "hours": _hours(KINDS[category]["weeks"], row),
             }
         )
     return pl.DataFrame(records, infer_schema_length=None)
 
 
-_DAYS_OPEN = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday")
+def _hours(weeks: list[dict[str, str]], row: int) -> dict[str, str | None]:
+    week = weeks[row % len(weeks)]
+    return {day: week.get(day, week["usual"]) or None for day in WEEKDAYS}
 
 
 def _names(rng: np.random.Generator, category: str) -> Iterator[str]:

@@ -6,11 +6,13 @@ import numpy as np
 import polars as pl
 from scipy.special import expit
 
-from .wording import ASPECTS, FILLER, HAPPY, OPENING, UNHAPPY, Phrasebook
-from .world import FIRST_DAY, TALK, Array, People, Places
+from .wording import ASPECTS, FILLER, FIRST_DRAW, HAPPY, OPENING, UNHAPPY, Phrasebook
+from .world import DAYS, FIRST_DAY, NO_DRAW, TALK, Array, People, Places
 
 CHUNK = 100_000
 CONSIDERED = 8  # places that a person weighs up for one outing
+BROWSING_SHARE, BROWSING_DAYS, EVENTS_A_PERSON = 0.4, 60, 8
+EVENT_SHARES = {"view": 0.6, "click": 0.25, "save": 0.15}
 
 
 def visits(
@@ -37,10 +39,28 @@ def visits(
         )
 
 
+def browsing(rng: np.random.Generator, places: Places, people: People) -> pl.DataFrame:
+    """What some people looked at in the town's last weeks, with columns user, place, event and timestamp."""
+    browses = rng.random(len(people.city)) < BROWSING_SHARE
+    browses[0] = False  # The examples send the first person's events themselves.
+    user = np.repeat(np.arange(len(browses)), rng.poisson(EVENTS_A_PERSON, len(browses)) * browses)
+    events = {
+        "user": user,
+        "place": _choose(rng, places, people, user),
+        "event": rng.choice(list(EVENT_SHARES), len(user), p=list(EVENT_SHARES.values())),
+        "timestamp": _times(rng, DAYS - rng.integers(1, BROWSING_DAYS, len(user))),
+    }
+    return pl.DataFrame(events)
+
+
 def moments(rng: np.random.Generator, places: Places, place: Array) -> pl.Series:
     """A time, as Yelp spells it, at which each place was open; later ones are likelier."""
     day = places.opened[place] + rng.random(len(place)) ** 0.8 * (places.closed - places.opened)[place]
-    seconds = day.astype(int) * 86_400 + rng.integers(8 * 3600, 23 * 3600, len(place))
+    return _times(rng, day.astype(int))
+
+
+def _times(rng: np.random.Generator, day: Array) -> pl.Series:
+    seconds = day * 86_400 + rng.integers(8 * 3600, 23 * 3600, len(day))
     return pl.Series((FIRST_DAY + seconds.astype("timedelta64[s]")).astype("datetime64[ms]")).dt.to_string("%F %T")
 
 
@@ -85,7 +105,9 @@ def _judge(
     content = (weight * pleased).sum(axis=1) / weight.sum(axis=1)
     stars = np.rint(1.3 + 3.4 * content + rng.normal(0, 0.45, count)).clip(1, 5)
 
-    topics = [np.where(opens, OPENING, -1)]
+    # Those who were pleased open with the place's draw.
+    opening = np.where((places.draw[place] != NO_DRAW) & (stars > 3), FIRST_DRAW + places.draw[place], OPENING)
+    topics = [np.where(opens, opening, -1)]
     for position in range(body.max()):
         column = position % aspects.shape[1]
         opinion = np.where(column < opinions, 2 * aspects[:, column] + pleased[:, column], FILLER)

@@ -14,9 +14,10 @@ WORDING: dict[str, Any] = tomllib.loads((files(__package__) / "wording.toml").re
 ASPECTS = ("food", "service", "price", "amenities", "pet", "ambience", "location")
 CATEGORIES: tuple[str, ...] = tuple(WORDING["categories"])
 KINDS: list[dict[str, Any]] = [WORDING["kinds"][category["kind"]] for category in WORDING["categories"].values()]
+DRAWS: list[dict[str, Any]] = list(WORDING["draws"].values())
 
-# A topic is a complaint about an aspect (2 * aspect), praise of it (2 * aspect + 1), or one of these.
-OPENING, FILLER, UNHAPPY, HAPPY = range(2 * len(ASPECTS), 2 * len(ASPECTS) + 4)
+# A topic is a complaint about an aspect (2 * aspect), praise of it (2 * aspect + 1), one of these, or a later draw.
+OPENING, FILLER, UNHAPPY, HAPPY, FIRST_DRAW = range(2 * len(ASPECTS), 2 * len(ASPECTS) + 5)
 SPECIALITIES, SPECIALITY_REPEATS = 7, 5  # Places of one category differ in the dish that people praise most.
 
 
@@ -30,6 +31,7 @@ class Phrasebook:
     def __init__(self) -> None:
         topics = [WORDING[mood][aspect] for aspect in ASPECTS for mood in ("complaint", "praise")]
         topics += [WORDING["neutral"][name] for name in ("opening", "filler", "unhappy", "happy")]
+        topics += [{"any": draw["said"]} for draw in DRAWS]
         pools = [
             _sentences(topic, _favouring(category, speciality) if topic is WORDING["praise"]["food"] else category)
             for category in WORDING["categories"].values()

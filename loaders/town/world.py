@@ -6,13 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .wording import ASPECTS, CATEGORIES, KINDS, WORDING
+from .wording import ASPECTS, CATEGORIES, DRAWS, KINDS, WORDING
 
 Array = NDArray[Any]
 
 FIRST_DAY = np.datetime64("2019-01-01")
 DAYS = 5 * 365
 NEIGHBOURHOODS = 6
+NO_DRAW = -1
+QUALITY_OF_A_DRAW = 1.5  # the least, in the draw's aspect
 TALK = np.array([[kind["talk"][aspect] for aspect in ASPECTS] for kind in KINDS])  # (categories, aspects)
 
 
@@ -41,6 +43,7 @@ class Places:
     opened: Array  # days from FIRST_DAY
     closed: Array  # DAYS while it is still open
     in_chain: Array
+    draw: Array  # its number in DRAWS, or NO_DRAW
 
 
 @dataclass(frozen=True)
@@ -106,7 +109,17 @@ def _places(rng: np.random.Generator, city: Array, centres: Array, skew: Skew) -
         opened=opened,
         closed=closed,
         in_chain=burgers & (np.cumsum(burgers) % 3 == 1),
+        draw=_draws(rng, category, quality),
     )
+
+
+def _draws(rng: np.random.Generator, category: Array, quality: Array) -> Array:
+    """For each place, one of the draws that suit its kind and its strengths."""
+    suits = np.array(
+        [[each["kind"] in draw["kinds"].split() for draw in DRAWS] for each in WORDING["categories"].values()]
+    )
+    possible = suits[category] & (quality[:, [ASPECTS.index(draw["aspect"]) for draw in DRAWS]] > QUALITY_OF_A_DRAW)
+    return np.where(possible.any(axis=1), (rng.random(possible.shape) * possible).argmax(axis=1), NO_DRAW)
 
 
 def _people(rng: np.random.Generator, city: Array, centres: Array, skew: Skew) -> People:

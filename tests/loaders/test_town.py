@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 
 from pers_graph.loaders import yelp
-from pers_graph.loaders.town import planted_qualities, write_town
+from pers_graph.loaders.town import planted_qualities, write_events, write_town
 
 
 @pytest.fixture(scope="module")
@@ -38,6 +38,22 @@ def test_reviews_speak_of_the_planted_qualities(town):
     )
     assert strong[0] > 5 * strong[1]
     assert faulty[1] > 3 * faulty[0]
+
+
+def test_places_differ_in_hours_and_reviews_speak_of_their_draws(town):
+    places = pl.read_ndjson(town / "business.json")
+    assert places["hours"].n_unique() >= 10
+    reviews = pl.read_ndjson(town / "review.json").join(places, on="business_id")
+    with_jazz = reviews.filter(pl.col("text").str.contains("live jazz"))
+    assert with_jazz.height > 30 and set(with_jazz["attributes"].struct["LiveMusic"]) == {"True"}
+
+
+def test_its_events_are_of_its_people_and_places(town, tmp_path):
+    write_events(tmp_path / "events.csv")
+    written = pl.read_csv(tmp_path / "events.csv")
+    assert set(written["event"]) == {"view", "click", "save"}
+    assert set(written["user"]) < set(pl.read_ndjson(town / "user.json")["user_id"])
+    assert set(written["place"]) <= set(pl.read_ndjson(town / "business.json")["business_id"])
 
 
 def test_with_long_tails_most_write_once_and_a_few_write_hundreds(tmp_path):
