@@ -73,8 +73,12 @@ class Access:
             )
         if self._read_key is not None and self._read_key == self._write_key:
             raise BadInput("PERS_READ_KEY and PERS_WRITE_KEY are the same, so every reader could write. Change one.")
-        # What a browser keeps in place of a key. It allows reads only, and lapses when the read key changes.
-        self._pass = self._read_key and hmac.new(self._read_key.encode(), b"page", "sha256").hexdigest()
+        # What a browser keeps in place of a key. It only reads, and lapses when that key or the read key changes.
+        self._passes = {
+            key: hmac.new(self._read_key.encode(), f"page {key}".encode(), "sha256").hexdigest()
+            for key in (self._read_key, self._write_key)
+            if key and self._read_key
+        }
 
     @property
     def reads_need_key(self) -> bool:
@@ -84,7 +88,11 @@ class Access:
         return origin in self._origins or "*" in self._origins or LOCAL_ORIGIN.fullmatch(origin) is not None
 
     def pass_for(self, key: str) -> str | None:
-        return self._pass if _matches(key, self._read_key) or _matches(key, self._write_key) else None
+        return next((granted for known, granted in self._passes.items() if _matches(key, known)), None)
+
+    def has_pass(self, environ: WSGIEnvironment) -> bool:
+        cookie = parse_cookie(environ).get(COOKIE, "")
+        return any(_matches(cookie, granted) for granted in self._passes.values())
 
     def check_host(self, environ: WSGIEnvironment) -> None:
         """A web page can point a name of its own at this machine, but cannot hide that name."""
@@ -97,7 +105,7 @@ class Access:
         if self._read_key is None:
             if not environ.keys().isdisjoint(PROXY_HEADERS):
                 raise Forbidden("This request came through a proxy, so reads need a key. Start with PERS_READ_KEY set.")
-        elif not (self.pass_for(_bearer(environ)) or _matches(parse_cookie(environ).get(COOKIE, ""), self._pass)):
+        elif not (self.pass_for(_bearer(environ)) or self.has_pass(environ)):
             raise Unauthorized("Send the read key (PERS_READ_KEY) in the header `Authorization: Bearer KEY`.")
 
     def check_write(self, environ: WSGIEnvironment) -> None:

@@ -224,11 +224,12 @@ class Pers:
         aspect: str | None = None,
         highlight: str | None = None,
         side: Side | None = None,
+        review_id: str | None = None,
         n: int = DEFAULT_FOUND,
         offset: int = 0,
     ) -> results.PlaceReviews:
         """The newest first. With `aspect` or `highlight`, only those that count toward it, on one `side` or either."""
-        options = ReviewOptions(aspect=aspect, highlight=highlight, side=side, n=n, offset=offset)
+        options = ReviewOptions(aspect=aspect, highlight=highlight, side=side, review_id=review_id, n=n, offset=offset)
         return place_reviews(self.graph, self.models, place_id, options)
 
     def search(self, name: str | None = None, **options: Unpack[SearchKeywords]) -> list[results.Found]:

@@ -335,6 +335,7 @@ class UserDetail(Struct):
     cluster: ClusterOf
     likes: Annotated[list[str], Meta(description="Ids of the places that they said they like.")] = []
     cares: Annotated[list[str], Meta(description="The aspects that they said they care about.")] = []
+    events: Annotated[dict[str, int], Meta(description="How many events of each kind are stored for them.")] = {}
 
 
 class Cluster(Struct):

@@ -60,9 +60,9 @@ class Lookups:
 
     @consistent
     def user(self, user_id: str) -> UserDetail:
-        for name, reviews, rows, cluster, likes, cares in self.graph.read("serve/user", id=user_id):
+        for name, reviews, rows, cluster, likes, cares, events in self.graph.read("serve/user", id=user_id):
             tastes = sorted((Taste(*row) for row in msgspec.convert(rows, list[TasteRow])), key=lambda t: -t.lift)
-            return UserDetail(user_id, name, reviews, tastes, cluster, sorted(likes), cares)
+            return UserDetail(user_id, name, reviews, tastes, cluster, sorted(likes), cares, dict(events))
         raise unknown("user", user_id)
 
     @consistent

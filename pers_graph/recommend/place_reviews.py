@@ -29,6 +29,7 @@ class ReviewOptions(Struct, kw_only=True, forbid_unknown_fields=True):
         None
     )
     side: Annotated[Side, Meta(description="Only those that praise it, or only those that fault it.")] | None = None
+    review_id: Annotated[str, Meta(description="Only this review, such as the one behind a quote.")] | None = None
     n: Annotated[int, Meta(ge=1, le=LONGEST_LIST, description="How many reviews.")] = DEFAULT_FOUND
     offset: Annotated[int, Meta(ge=0, description="How many to skip.")] = 0
 
@@ -53,6 +54,8 @@ def place_reviews(graph: Graph, models: ModelCache, place_id: str, options: Revi
     opinions = read_opinions(graph, "places", [place_id], model.record.reader)
     tables = MentionTables.of(opinions.reviews, opinions.analysis, [place_id])
     reviews = opinions.reviews.filter(~pl.col("is_tip"))
+    if options.review_id is not None:
+        reviews = reviews.filter(review=options.review_id)
     if options.aspect is not None:
         require_aspects(model, [options.aspect])
         voices = aspect_voices(tables.mentions, model.priors.config.voices)

@@ -5,7 +5,7 @@ import re
 import pytest
 from pydantic import SecretStr
 
-from pers_graph.api.access import Access
+from pers_graph.api.access import COOKIE, Access
 from pers_graph.api.app import create_app
 from pers_graph.api.routes import SECTIONS
 from pers_graph.api.settings import HttpSettings, read_http_settings
@@ -53,7 +53,7 @@ def test_a_read_key_guards_all_that_shows_data(client):
     keyed = client(read="reads", write="writes")
     assert statuses(keyed, False) == {401}
     assert statuses(keyed, False, READ) == statuses(keyed, False, WRITE) == {200, 400, 404}
-    assert {keyed.get(path).status_code for path in ("/", "/place?place=p1", "/metrics")} == {401}
+    assert {keyed.get(path).status_code for path in ("/", "/place?place=p1", "/reviews?place=p1", "/metrics")} == {401}
     assert {keyed.get(path).status_code for path in ("/healthz", "/readyz", "/docs", "/openapi.json")} == {200}
     assert "build" not in keyed.get("/readyz").json and keyed.get("/readyz", headers=READ).json["build"]
 
@@ -65,6 +65,23 @@ def test_the_pages_cookie_reads_but_never_writes(client):
     assert reply.location == "/place?place=p1" and "writes" not in reply.headers["Set-Cookie"]
     assert keyed.get("/v1/users/u1").status_code == 200
     assert statuses(keyed, True) == {401}
+
+
+@pytest.mark.parametrize(
+    ("opened_with", "read", "write", "status"),
+    [
+        ("writes", "reads", "changed", 401),
+        ("writes", "reads", None, 401),
+        ("writes", "changed", "writes", 401),
+        ("reads", "changed", "writes", 401),
+        ("reads", "reads", "changed", 200),
+    ],
+)
+def test_changing_a_key_ends_what_it_opened(client, opened_with, read, write, status):
+    before, after = client(read="reads", write="writes"), client(read=read, write=write)
+    before.post("/", data={"key": opened_with})
+    after.set_cookie(COOKIE, before.get_cookie(COOKIE).value)
+    assert after.get("/v1/users/u1").status_code == status
 
 
 @pytest.mark.parametrize(
