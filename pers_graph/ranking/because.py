@@ -4,7 +4,7 @@ Likeness only nominates a place. It is named if the item's score falls when its 
 falls by more than the scores of the items that compete with it, and does not leave the item higher in the list.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -27,13 +27,17 @@ class BecauseConfig(Section):
     """The line "Because you liked"."""
 
     sources: int = Field(default=3, ge=0, le=30)
-    """How many of a person's liked places are tested for one list. Each test scores the list once more."""
+    """How many of a person's liked places are tested for one list."""
     least_fall: float = Field(default=0.1, gt=0)
     """How far an item's score must fall behind its competitors' when the liked place is left out."""
 
 
 def find_sources(
-    score: Callable[[Query, Ints], Floats], query: Query, places: Ints, competitors: Ints, config: BecauseConfig
+    score: Callable[[Sequence[Query], Ints], Floats],
+    query: Query,
+    places: Ints,
+    competitors: Ints,
+    config: BecauseConfig,
 ) -> Ints:
     """[places, SOURCES_AN_ITEM] liked places, the one with the largest effect first, padded with -1."""
     found = np.full((len(places), SOURCES_AN_ITEM), -1)
@@ -42,7 +46,7 @@ def find_sources(
         return found
     scored, positions = np.unique(np.concatenate([places, competitors]), return_inverse=True)
     queries = [query, *(replace(query, history=query.history.without(source)) for source in nominees)]
-    scores = np.array([score(each, scored) for each in queries])
+    scores = score(queries, scored)
     effects = _effects(scores[:, positions[: len(places)]], scores[:, positions[len(places) :]]).T
     effects[places[:, None] == nominees] = 0  # A place that returns is not owed to itself.
     strongest = np.argsort(-effects, axis=1, kind="stable")[:, :SOURCES_AN_ITEM]

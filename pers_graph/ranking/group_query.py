@@ -25,7 +25,7 @@ class GroupQuery:
         self.queries = [Query(history, region, snapshot) for history in histories]
         stated = [locate(history.position) for history in histories] if near is None else [near]
         points = [point for point in stated if point is not None]
-        centres = points or [query.profile.points.centre for query in self.queries if len(query.profile.points.xyz)]
+        centres = points or [each.profile.points.centre for each in self.queries if len(each.profile.points.offsets)]
         # Distances and a radius are measured from the origin.
         self.origin: Floats | None = np.add.reduce(centres) / len(centres) if centres else None
         # A stated point also draws the list toward it, unless it is only the centre of a radius.
@@ -46,9 +46,9 @@ class GroupQuery:
     def scores(self, places: Ints) -> Floats:
         return self.combined([self._scorer.score(query, places) for query in self.queries], places)
 
-    def scores_for(self, query: Query, places: Ints) -> Floats:
-        """As if the list were for this one query, under the same rules."""
-        return self.combined([self._scorer.score(query, places)], places)
+    def scores_for(self, queries: Sequence[Query], places: Ints) -> Floats:
+        """[queries, places] as if the list were for each query alone, under the same rules."""
+        return self.combined([self._scorer.score_each(queries, places)], places)
 
     def combined(self, members_scores: list[Floats], places: Ints) -> Floats:
         mean: Floats = members_scores[0] if len(members_scores) == 1 else np.mean(members_scores, axis=0)

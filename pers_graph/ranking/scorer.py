@@ -1,7 +1,7 @@
 """What a recommender must do to be built, served and evaluated by PERS."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import EntryPoint, entry_points
@@ -79,6 +79,10 @@ class Scorer(Protocol):
 
         The rules' weights suit scores on the scale of a log-probability.
         """
+
+    def score_each(self, queries: Sequence[Query], places: Ints) -> Floats:
+        """[queries, places] for queries of one region. "Because you liked" asks this, so it is worth making fast."""
+        return np.array([self.score(query, places) for query in queries])
 
     def refreshed(self, data: TrainingData) -> Self:
         """For an update, whose places may be numbered anew. `data` has no text vectors. The default trains again."""

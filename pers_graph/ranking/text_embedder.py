@@ -63,4 +63,4 @@ class TextEmbedder:
 
 def as_floats(vectors: TextVectors) -> Floats:
     """Scaled so that a usual text's vector has a length of about 1."""
-    return vectors.astype(np.float32) / np.float32(STEPS_A_DEVIATION * np.sqrt(max(vectors.shape[1], 1)))
+    return vectors.astype(np.float32) / np.float32(STEPS_A_DEVIATION * np.sqrt(max(vectors.shape[-1], 1)))

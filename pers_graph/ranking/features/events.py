@@ -1,5 +1,6 @@
 """Pair features for each kind of event, through which the machine learns what each kind is worth."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,8 +12,10 @@ from pers_graph.ranking.features.table import Features
 from pers_graph.ranking.features.visits import ages_at
 from pers_graph.ranking.history import BROWSING, Events
 
-LIKE_NAMES = {kind: f"events: like a {kind.name}" for kind in EventKind}  # likeness to the places of such events
-OWN_NAMES = {kind: f"events: own {kind.name}" for kind in BROWSING}  # such an event at this very place
+NAMES = [
+    *(f"events: like a {kind.name}" for kind in EventKind),  # likeness to the places of such events
+    *(f"events: own {kind.name}" for kind in BROWSING),  # such an event at this very place
+]
 LATEST_EVENTS = 150
 SHRINKAGE = 1.0  # of the length of a kind's summed vectors, so that one event says less than several that agree
 
@@ -34,17 +37,20 @@ class EventTaste:
         sums = weights @ _embeddings(snapshot, places, region)
         return cls(region, places, weights, sums / (np.linalg.norm(sums, axis=1, keepdims=True) + SHRINKAGE))
 
-    def features(self, snapshot: Snapshot, places: Ints) -> Features:
+    def features(self, snapshot: Snapshot, places: Ints) -> Floats:
+        """[NAMES, places]."""
         likeness = self.directions @ _embeddings(snapshot, places, self.region).T
         itself = self.weights @ (self.places[:, None] == places)
-        return {
-            **{name: likeness[kind] for kind, name in LIKE_NAMES.items()},
-            **{name: itself[kind] for kind, name in OWN_NAMES.items()},
-        }
+        return np.concatenate([likeness, itself[list(BROWSING)]])
 
 
-def no_event_features(place_count: int) -> Features:
-    return dict.fromkeys([*LIKE_NAMES.values(), *OWN_NAMES.values()], np.zeros(place_count, np.float32))
+def event_features(snapshot: Snapshot, people: Sequence[EventTaste | None], places: Ints) -> Features:
+    """`places` is [..., places]. The features are all 0 for a person with no events."""
+    values = np.zeros((len(NAMES), len(people), places.shape[-1]), np.float32)
+    for row, taste in enumerate(people):
+        if taste:
+            values[:, row] = taste.features(snapshot, np.atleast_2d(places)[row])
+    return dict(zip(NAMES, values.reshape(len(NAMES), *places.shape), strict=True))
 
 
 def _embeddings(snapshot: Snapshot, places: Ints, region: int) -> Floats:

@@ -41,7 +41,7 @@ class PlaceWords:
 
     def directions(self, places: Ints) -> Floats:
         """Their means, at a length of about 1 unless the place is little known."""
-        scaled: Floats = self.means.take(places, axis=0) * self._scales[places, None]
+        scaled: Floats = self.means.take(places, axis=0) * self._scales.take(places)[..., None]
         return scaled
 
     @cached_property

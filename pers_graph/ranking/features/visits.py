@@ -1,13 +1,13 @@
 """The places that describe a person: those they reviewed, and those of their events."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from pers_graph.events import EventKind
 from pers_graph.liking import LIKED_STARS, MIDDLE_STARS, is_positive
 from pers_graph.ranking.arrays import Floats, Ints
-from pers_graph.ranking.features.config import EventWeights
+from pers_graph.ranking.features.config import EventWeights, FeaturesConfig
 from pers_graph.ranking.features.snapshot import Snapshot
 from pers_graph.ranking.features.statistics import bounded_ages, halved
 from pers_graph.ranking.history import IS_OUTING, History
@@ -18,23 +18,38 @@ LATEST_BROWSED = 20  # places, so that an evening's browsing cannot crowd out ye
 
 
 class Visits(NamedTuple):
-    """One row for each place, newest first. A view, click or save counts as part of a visit."""
+    """Each array is [..., places], newest first. A view, click or save counts as part of a visit."""
 
     places: Ints
     ages: Floats
     ratings: Floats  # NaN: no verdict
     verdicts: Floats  # stars above the middle; a visit with none counts as a mild like
-    strengths: Floats  # 1 for a review, and the weight of its kind for an event
+    strengths: Floats  # 1 for a review, the weight of its kind for an event, and 0 for padding
     decay: Floats  # that, faded by age
     recency: Floats  # 1 for the latest visit, and falling quickly
     weights: Floats  # by age and liking
+
+    @classmethod
+    def weighed(cls, config: FeaturesConfig, places: Ints, ages: Floats, ratings: Floats, strengths: Floats) -> Self:
+        decay = config.time_decay(ages) * strengths
+        return cls(
+            places=places,
+            ages=ages,
+            ratings=ratings,
+            verdicts=(np.where(np.isnan(ratings), LIKED_STARS, ratings) - MIDDLE_STARS) * strengths,
+            strengths=strengths,
+            decay=decay,
+            recency=halved(ages - ages[..., :1], RECENT_HALF_LIFE) * strengths,
+            weights=decay * np.where(is_positive(ratings), 1, DISLIKE_WEIGHT),
+        )
 
 
 def ages_at(snapshot: Snapshot, places: Ints, days: Floats) -> Floats:
     return bounded_ages(snapshot.catalog.last_days[places] - snapshot.days_ago - days)
 
 
-def latest_visits(snapshot: Snapshot, history: History) -> Visits:
+def latest_visits(snapshot: Snapshot, history: History) -> tuple[Ints, Floats, Floats, Floats]:
+    """Their places, ages, ratings and strengths."""
     rows = history.latest
     places, days, ratings, strengths = (
         history.places[rows],
@@ -50,18 +65,7 @@ def latest_visits(snapshot: Snapshot, history: History) -> Visits:
     ages = ages_at(snapshot, places, days)
     # Regions may end on different days, so the order by age is not always that by date.
     rows = np.lexsort((places, -days, ages))[: snapshot.config.latest_reviews]
-    ages, ratings, strengths = ages[rows], ratings[rows], strengths[rows]
-    decay = snapshot.config.time_decay(ages) * strengths
-    return Visits(
-        places=places[rows],
-        ages=ages,
-        ratings=ratings,
-        verdicts=(np.where(np.isnan(ratings), LIKED_STARS, ratings) - MIDDLE_STARS) * strengths,
-        strengths=strengths,
-        decay=decay,
-        recency=halved(ages - ages[:1], RECENT_HALF_LIFE) * strengths,
-        weights=decay * np.where(is_positive(ratings), 1, DISLIKE_WEIGHT),
-    )
+    return places[rows], ages[rows], ratings[rows], strengths[rows]
 
 
 def _from_events(history: History, weights: EventWeights) -> tuple[Ints, Floats, Floats]:

@@ -13,7 +13,7 @@ from pers_graph.ranking.features.pairs import Candidates, pair_features
 from pers_graph.ranking.features.snapshot import RECENT_LIKES, Snapshot
 from pers_graph.ranking.features.snapshotting import take_snapshot
 from pers_graph.ranking.features.table import FeatureTable, kind_of, stack
-from pers_graph.ranking.features.users import make_profile
+from pers_graph.ranking.features.users import make_profile, make_profiles
 from pers_graph.ranking.fm.config import ExamplesConfig
 from pers_graph.ranking.histories import Histories
 from pers_graph.ranking.history import History
@@ -21,6 +21,7 @@ from pers_graph.ranking.interactions import Interactions
 from pers_graph.ranking.scorer import TrainingData
 
 MOST_LIKED = 16  # in one list
+PEOPLE_A_BATCH = 32
 UNDATED_FUTURE_SHARE = 0.2
 SAMPLING_EXPONENT = 0.8  # other places are drawn in proportion to this power of their recent likes
 
@@ -68,7 +69,7 @@ def feature_names(snapshot: Snapshot, *, with_events: bool) -> tuple[list[str], 
     """Of the user features and of the pair features. Examples leave out those of events if all would be 0."""
     profile = make_profile(snapshot, History(), region=0)
     pairs = pair_features(snapshot, profile, Candidates.gather(snapshot, np.array([0])))
-    return list(profile.features), [name for name in pairs if with_events or kind_of(name) != "events"]
+    return profile.features.names, [name for name in pairs if with_events or kind_of(name) != "events"]
 
 
 def cutoffs(interactions: Interactions, config: ExamplesConfig, rng: np.random.Generator) -> Iterator[Cutoff]:
@@ -99,21 +100,22 @@ def make_examples(data: TrainingData, cutoff: Cutoff, rng: np.random.Generator) 
     users = np.zeros((len(answers), len(user_names)), np.float32)
     pairs = np.zeros((*shape, len(pair_names)), np.float16)
     listed, liked, log_weights = np.zeros(shape, np.int64), np.zeros(shape, bool), np.full(shape, -np.inf, np.float32)
-    for row, answer in enumerate(answers):
-        history = histories.of(answer.user)
+    people = [histories.of(answer.user) for answer in answers]
+    for row, (answer, history) in enumerate(zip(answers, people, strict=True)):
         likes = answer.liked if len(answer.liked) <= MOST_LIKED else rng.choice(answer.liked, MOST_LIKED, replace=False)
         barred = np.concatenate([history.been_to, answer.liked])
         others, stand_for = sampler.draw(answer.region, config.places_a_list - len(likes), barred)
         places = np.concatenate([likes, others])
-        profile = make_profile(snapshot, history, answer.region)
-        users[row] = stack(profile.features, user_names)
-        features = pair_features(snapshot, profile, Candidates.gather(snapshot, places))
-        pairs[row, : len(places)] = stack(features, pair_names).T
         listed[row] = places[0]  # padding
         listed[row, : len(places)] = places
         liked[row, : len(likes)] = True
         log_weights[row, : len(likes)] = 0
         log_weights[row, len(likes) : len(places)] = np.log(stand_for)
+    for region, rows in _batches(np.array([answer.region for answer in answers]), people):
+        profiles = make_profiles(snapshot, [people[row] for row in rows], region)
+        users[rows] = profiles.features.select(user_names)
+        features = pair_features(snapshot, profiles, Candidates.gather(snapshot, listed[rows]))
+        pairs[rows] = stack(features, pair_names).transpose(1, 2, 0)
     used, item_rows = np.unique(listed, return_inverse=True)
     return Examples(
         users=FeatureTable(user_names, users),
@@ -123,6 +125,15 @@ def make_examples(data: TrainingData, cutoff: Cutoff, rng: np.random.Generator) 
         liked=liked,
         log_weights=log_weights,
     )
+
+
+def _batches(regions: Ints, people: list[History]) -> Iterator[tuple[int, Ints]]:
+    """Each is of one region, and of histories of about one length, so that little is padding."""
+    order = np.argsort([len(history.been_to) for history in people], kind="stable")
+    for region in np.unique(regions).tolist():
+        rows = order[regions[order] == region]
+        for start in range(0, len(rows), PEOPLE_A_BATCH):
+            yield region, rows[start : start + PEOPLE_A_BATCH]
 
 
 class _NegativeSampler:

@@ -1,6 +1,6 @@
 """The factorization machine as a Scorer. Serving it needs only NumPy."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,6 +10,7 @@ from pers_graph.ranking.arrays import Floats, Ints
 from pers_graph.ranking.features.pairs import Candidates, cheap_features, pair_features
 from pers_graph.ranking.features.snapshot import Snapshot
 from pers_graph.ranking.features.table import kind_of, stack
+from pers_graph.ranking.features.users import UserProfile, make_profiles
 from pers_graph.ranking.fm import machine
 from pers_graph.ranking.fm.machine import FactorizationMachine
 from pers_graph.ranking.fm.pre_ranker import PreRanker, item_inputs
@@ -52,10 +53,12 @@ class FmScorer(Scorer):
         return self.with_weights(self.weights, data)
 
     def score(self, query: Query, places: Ints) -> Floats:
-        sums = self.weights.machine.pair.sums(self._pair_features(query, places))
-        sums += self.item_sums.take(places, axis=0).T
-        sums += self._user_sums(query)
-        return machine.score(sums)
+        return self._scores(query.snapshot, query.profile, places)
+
+    def score_each(self, queries: Sequence[Query], places: Ints) -> Floats:
+        snapshot = queries[0].snapshot
+        profiles = make_profiles(snapshot, [query.history for query in queries], queries[0].region)
+        return self._scores(snapshot, profiles, np.tile(places, (len(queries), 1)))
 
     def appeal(self, snapshot: Snapshot) -> Floats:
         return machine.score(self.item_sums.T)
@@ -64,19 +67,20 @@ class FmScorer(Scorer):
         among, items = Candidates.gather(snapshot, pool), item_inputs(self.item_sums.take(pool, axis=0).T)
 
         def rough_scores(query: Query) -> Floats:
-            return self.weights.pre_ranker.scores(self._user_sums(query), items, cheap_features(query.profile, among))
+            profile = query.profile
+            return self.weights.pre_ranker.scores(self._user_sums(profile), items, cheap_features(profile, among))
 
         return rough_scores
 
     def contributions(self, query: Query, place: int) -> dict[str, float]:
         """By kind of feature."""
-        fields, pair = self.weights.machine, self._pair_features(query, np.array([place]))
-        total = (fields.pair.sums(pair) + self._user_sums(query))[:, 0] + self.item_sums[place]
+        fields, pair = self.weights.machine, self._pair_features(query.snapshot, query.profile, np.array([place]))
+        total = (fields.pair.sums(pair) + self._user_sums(query.profile))[:, 0] + self.item_sums[place]
         by_feature = {
             "popularity: check-ins": float(self.checkin_bonus[place]),
             **fields.item.contributions(query.snapshot.items.select(fields.item.names)[place], total),
             **fields.pair.contributions(pair[:, 0], total),
-            **fields.user.contributions(stack(query.profile.features, fields.user.names), total),
+            **fields.user.contributions(query.profile.features.select(fields.user.names), total),
         }
         by_kind = dict.fromkeys(map(kind_of, by_feature), 0.0)
         for feature, amount in by_feature.items():
@@ -88,11 +92,20 @@ class FmScorer(Scorer):
             return []
         return ["Too few people liked a new place to learn from, so the ranker uses fixed weights."]
 
-    def _user_sums(self, query: Query) -> Floats:
-        """[1 + factors, 1]."""
-        field = self.weights.machine.user
-        return field.sums(stack(query.profile.features, field.names)[:, None])
+    def _scores(self, snapshot: Snapshot, profile: UserProfile, places: Ints) -> Floats:
+        """In the shape of `places`, which is [..., places]."""
+        sums = self.weights.machine.pair.sums(self._pair_features(snapshot, profile, places))
+        sums += self.item_sums.take(places.ravel(), axis=0).T
+        sums += self._user_sums(profile).repeat(places.shape[-1], axis=1)
+        return machine.score(sums).reshape(places.shape)
 
-    def _pair_features(self, query: Query, places: Ints) -> Floats:
-        features = pair_features(query.snapshot, query.profile, Candidates.gather(query.snapshot, places))
-        return stack(features, self.weights.machine.pair.names)
+    def _user_sums(self, profile: UserProfile) -> Floats:
+        """[1 + factors, people]."""
+        field = self.weights.machine.user
+        return field.sums(np.atleast_2d(profile.features.select(field.names)).T)
+
+    def _pair_features(self, snapshot: Snapshot, profile: UserProfile, places: Ints) -> Floats:
+        """[features, the places of each person in turn]."""
+        names = self.weights.machine.pair.names
+        features = pair_features(snapshot, profile, Candidates.gather(snapshot, places))
+        return stack(features, names).reshape(len(names), places.size)
