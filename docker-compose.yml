@@ -30,7 +30,7 @@ services:
     stop_grace_period: 2m
     restart: unless-stopped
 
-  api:
+  api: &pers
     build: .
     depends_on:
       neo4j:
@@ -52,6 +52,17 @@ services:
     init: true
     stop_grace_period: 15s
     restart: unless-stopped
+
+  # It waits for the first `pers build`, and from then on keeps the served data current.
+  updater:
+    <<: *pers
+    command: [update, --every, "${UPDATE_EVERY:-10m}"]
+    environment:
+      NEO4J_URI: bolt://neo4j:7687
+      NEO4J_PASSWORD: ${NEO4J_PASSWORD:?set it in .env, as docs/deployment.md shows}
+    ports: []
+    healthcheck:
+      disable: true
 
 volumes:
   graph:

@@ -84,6 +84,7 @@ def create_app(pers: Pers, access: Access, access_log: bool = True) -> Flask:
 
 def _add_probes(app: Flask, pers: Pers, access: Access) -> None:
     """An orchestrator calls /healthz and /readyz by any address and with no key."""
+    freshness = monitoring.FreshnessGauges(pers)
 
     @app.get("/healthz")
     def alive() -> Response:
@@ -106,4 +107,4 @@ def _add_probes(app: Flask, pers: Pers, access: Access) -> None:
     @app.get("/metrics")
     def metrics() -> Response:
         access.check_read(request.environ)
-        return Response(monitoring.metrics_text(), content_type=CONTENT_TYPE_LATEST)
+        return Response(monitoring.metrics_text(freshness), content_type=CONTENT_TYPE_LATEST)

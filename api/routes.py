@@ -154,7 +154,7 @@ def block_quote(pers: Pers, review_id: str) -> None:
 
 @writes("DELETE", "/blocked-quotes/{review_id}")
 def unblock_quote(pers: Pers, review_id: str) -> None:
-    """Let a review be quoted again, from the next build."""
+    """Let a review be quoted again, from the next update."""
     pers.unblock_quote(review_id)
 
 
@@ -177,6 +177,15 @@ def set_preferences(pers: Pers, user_id: str, body: Preferences) -> None:
     pers.set_preferences(user_id, **asdict(body))
 
 
+@writes("PUT", "/users/{user_id}/list")
+def store_list(pers: Pers, user_id: str) -> None:
+    """Write a user's current list to the graph.
+
+    Neo4j Browser can then show it, as RECOMMENDED edges.
+    """
+    pers.store_lists([user_id])
+
+
 @writes("DELETE", "/users/{user_id}")
 def delete_user(pers: Pers, user_id: str) -> None:
     """Delete a user with all that they wrote and did.
@@ -190,7 +199,7 @@ def delete_user(pers: Pers, user_id: str) -> None:
 def add_place(pers: Pers, body: shapes.NewPlace) -> Stored:
     """Add a place.
 
-    It can be found and reviewed at once, and is recommended from the next build.
+    It can be found and reviewed at once, and is recommended from the next update.
     """
     return pers.add_place(**body.given())
 

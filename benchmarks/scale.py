@@ -1,4 +1,4 @@
-"""Loads and builds a dump in a fresh home, builds again after 1% more reviews, and times every feature.
+"""Loads and builds a dump in a fresh home, times updates, builds again, and times every feature.
 
     python benchmarks/scale.py DUMP                     a folder with a Yelp dump's JSON files
     python benchmarks/scale.py --town 2700000           a made-up dump of several cities, in Yelp's proportions
@@ -51,15 +51,6 @@ def build(name: str) -> None:
     print(f"  Neo4j holds {server >> 20:,} MiB, and the home {disk >> 20:,} MiB of disk", flush=True)
 
 
-def write_more_reviews(dump: Path, folder: Path) -> None:
-    """Every hundredth review again, under a new id."""
-    folder.mkdir()
-    with next(dump.glob("*review.json")).open("rb") as lines, (folder / "review.json").open("w") as more:
-        for number, line in enumerate(lines):
-            if number % 100 == 0:
-                print(json.dumps(json.loads(line) | {"review_id": f"more-{number}"}), file=more)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     data = parser.add_mutually_exclusive_group(required=True)
@@ -67,7 +58,7 @@ def main() -> None:
     data.add_argument("--town", type=int, metavar="REVIEWS")
     parser.add_argument("--cities", type=int, default=5)
     parser.add_argument("--largest-share", type=float, default=2 / 3, help="of places, in the first city")
-    parser.add_argument("--skip", nargs="+", choices=("second", "features"), default=())
+    parser.add_argument("--skip", nargs="+", choices=("updates", "second", "features"), default=())
     parser.add_argument("--keep", type=Path, metavar="HOME", help="a new folder in which to leave the home, running")
     options = parser.parse_args()
     with TemporaryDirectory() as folder:
@@ -87,9 +78,9 @@ def main() -> None:
             step("start", "db", "start")
             step("load", "load", "yelp", dump)
             build("build")
+            if "updates" not in options.skip:
+                subprocess.run([sys.executable, Path(__file__).with_name("update.py"), dump], check=True)
             if "second" not in options.skip:
-                write_more_reviews(dump, scratch / "more")
-                step("load 1% more", "load", "yelp", scratch / "more")
                 build("second build")
             if "features" not in options.skip:
                 subprocess.run([sys.executable, Path(__file__).with_name("features.py")], check=True)

@@ -17,6 +17,7 @@ from pers_graph.errors import BadInput
 from pers_graph.events import Event, Preferences
 from pers_graph.graph import schema
 from pers_graph.graph.builds import read_record
+from pers_graph.graph.changes import read_freshness
 from pers_graph.graph.connection import Graph
 from pers_graph.localdb.reach import reach
 from pers_graph.localdb.server import LocalServer
@@ -28,6 +29,7 @@ from pers_graph.recommend.options import DEFAULT_FOUND, ListKeywords, ListOption
 from pers_graph.recommend.place_reviews import ReviewOptions, Side, place_reviews
 from pers_graph.recommend.recommender import Recommender
 from pers_graph.recommend.search import list_categories, search_places
+from pers_graph.recommend.storing import store_lists
 from pers_graph.recommend.verdicts import judge
 from pers_graph.settings import Settings, read_settings
 
@@ -152,6 +154,20 @@ class Pers:
         )
         return build(self.settings, self.graph, options, self._progress())
 
+    def update(self) -> results.UpdateSummary:
+        """As `pers update`: take in what has changed, or run a full build if the models are due."""
+        from pers_graph.build.staying_current import update_or_build
+
+        return update_or_build(self.settings, self.graph, self._progress())
+
+    def freshness(self) -> results.Freshness:
+        """How old the served data is."""
+        return read_freshness(self.graph)
+
+    def store_lists(self, user_ids: Sequence[str]) -> None:
+        """As `pers store`: write these users' current lists to the graph, for Neo4j Browser."""
+        store_lists(self.graph, self.models, user_ids)
+
     def evaluate(
         self,
         protocol: "Protocol" = "time",
@@ -171,10 +187,10 @@ class Pers:
         return evaluate_graph(self.graph, plan, chosen.aspects, chosen.explain, self._progress())
 
     def warm(self, *, writes: bool = False) -> str:
-        """Open the served build's files, so that no request waits for them. Returns the build's id."""
+        """Open the served build's files, so that no request waits for them. Returns its version."""
         models = self.models.served(self.graph)
         models.preload(writes)
-        return models.id
+        return models.version
 
     # Lists
 
@@ -289,7 +305,7 @@ class Pers:
         set_quote_blocked(self._editor(), review_id, True)
 
     def unblock_quote(self, review_id: str) -> None:
-        """The review may be quoted again from the next build."""
+        """The review may be quoted again from the next update."""
         set_quote_blocked(self._editor(), review_id, False)
 
     def delete_user(self, user_id: str) -> None:
@@ -299,7 +315,7 @@ class Pers:
     def add_place(
         self, name: str, *, place_id: str | None = None, **fields: Unpack[places.PlaceFields]
     ) -> results.Stored:
-        """It can be found and reviewed at once, and is recommended from the next build."""
+        """It can be found and reviewed at once, and is recommended from the next update."""
         return places.add_place(self._editor(), name, place_id, fields)
 
     def edit_place(self, place_id: str, **changes: Unpack[places.PlaceChanges]) -> None:
@@ -311,7 +327,7 @@ class Pers:
         erasures.erase(self._editor(), "place", place_id)
 
     def set_open(self, place_id: str, is_open: bool) -> None:
-        """A closed place leaves every list at once. One that was closed at the last build returns with the next."""
+        """A closed place leaves every list at once. One that is opened again returns with the next update."""
         self.edit_place(place_id, open=is_open)
 
     def set_interest(self, user_id: str, place_id: str, interested: bool) -> None:

@@ -25,6 +25,10 @@ class NeedsBuild(Unavailable):
     """A build's model files are missing, damaged or of another release. `pers build` makes them again."""
 
 
+def not_built() -> Unavailable:
+    return Unavailable("Nothing is built yet. Load reviews with `pers load`, then run `pers build`.")
+
+
 def unknown(kind: str, node_id: str) -> NotFound:
     return NotFound(f"There is no {kind} with the id {node_id!r}. Ids are case-sensitive, as the source wrote them.")
 

@@ -15,7 +15,7 @@ _SINGULAR_ENDINGS = ("ss", "us", "gras")
 
 PlaceId = Annotated[str, Meta(description="The place's id.")]
 UserId = Annotated[str, Meta(description="The user's id.")]
-BuildId = Annotated[str, Meta(description="The id of the build that answered.")]
+BuildId = Annotated[str, Meta(description="The id of the build that answered, with the number of any update.")]
 PlaceName = Annotated[str | None, Meta(description="The place's name.")]
 AspectName = Annotated[str, Meta(description='The name of an aspect, such as "service".')]
 Praisers = Annotated[int, Meta(description="How many people praise it.")]
@@ -397,6 +397,29 @@ class BuildSummary(Struct):
     notes: list[str]
     seconds: dict[str, float]
     other_language: int = 0
+
+
+class UpdateSummary(Struct):
+    """`reviews` counts new reviews and tips, and `places` and `users` those that had changed. If the models were due,
+    `full_build` tells of the build that ran instead, and `reason` says why."""
+
+    build: str
+    reviews: int = 0
+    places: int = 0
+    new_places: int = 0
+    users: int = 0
+    seconds: dict[str, float] = {}
+    full_build: BuildSummary | None = None
+    reason: str | None = None
+
+
+class Freshness(Struct):
+    """How current the served data is. Ages count from the start of the last update or build, and of the last build."""
+
+    build: str
+    data_age_seconds: float
+    build_age_seconds: float
+    pending_changes: int  # places and users that await an update
 
 
 class DatabaseStatus(Struct, omit_defaults=True):

@@ -1,7 +1,3 @@
-// From here on, writes mark what they change, for this build to replay.
 MATCH (marker:PERS)
 SET marker.building = $id
-CREATE (:Build {id: $id, derived: true, started: datetime()})
-WITH marker
-MATCH (changed:PERSChanged)
-REMOVE changed:PERSChanged
+CREATE (:Build {id: $id, derived: true, started: datetime(), reviews_then: $reviews, turnover_then: marker.turnover})

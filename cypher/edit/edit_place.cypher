@@ -7,8 +7,4 @@ CALL (place) {
   WITH place WHERE 'categories' IN keys($facts)
   // include edit/link_categories
 }
-CALL (place) {
-  WITH place WHERE 'name' IN keys($facts)
-  // include edit/drop_visitors_lists
-}
 RETURN place.id

@@ -5,6 +5,6 @@ CALL () {
 }
 CALL () {
   UNWIND $places AS id
-  MATCH (:Place {id: id})-[edge:IN_CLUSTER|SUMMARISED_IN {build: $build}]->()
+  MATCH (:Place {id: id})-[edge:IN_CLUSTER {build: $build}]->()
   DELETE edge
 }

@@ -4,5 +4,5 @@ CALL (user, place) { MATCH (user)-[edge:NOT_INTERESTED]->(place) WHERE $interest
 // A dismissal is kept, so that sending or loading it again does not hide the place once more.
 CALL (user, place) {
   MATCH (user)-[edge:INTERACTED {kind: 'dismissal'}]->(place) WHERE $interested
-  SET edge.undone = true
+  SET edge.undone = true, user:PERSActive
 }

@@ -16,6 +16,7 @@ SET edge.undone = CASE WHEN latest = edge.latest THEN edge.undone END, edge.time
 WITH sum(CASE WHEN fresh = [] THEN 1 ELSE size(fresh) END) AS stored, collect(DISTINCT user) AS authors
 // A build may be making a list from the history before these events. That list's revision will no longer match.
 FOREACH (user IN authors | SET user.revision = user.revision + 1)
+FOREACH (user IN CASE WHEN EXISTS { (:Build) } THEN authors ELSE [] END | SET user:PERSActive)
 WITH stored, authors
 // include load/drop_lists
 RETURN stored

@@ -2,6 +2,8 @@
 CREATE (review:Review {id: row.id, source: $source, stars: row.stars, date: date(row.date), text: row.text,
                        sub_ratings: row.sub_ratings})-[:REVIEWS]->(place)
 FOREACH (author IN CASE WHEN user IS NULL THEN [] ELSE [user] END | CREATE (author)-[:WROTE]->(review))
-WITH count(*) AS taken, collect(DISTINCT user) AS authors
+WITH count(*) AS taken, collect(DISTINCT user) AS authors, collect(DISTINCT place) AS places
+WITH taken, authors, authors + places AS touched
+// include changes/mark_nodes
 // include load/drop_lists
 RETURN taken, 0 AS changed

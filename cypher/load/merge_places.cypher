@@ -13,4 +13,7 @@ CALL (place, facts, changed) {
   WITH place WHERE 'categories' IN changed
   // include edit/link_categories
 }
-RETURN count(*) AS taken, count(CASE WHEN was_stored AND changed <> [] THEN 1 END) AS changed
+WITH count(*) AS taken, count(CASE WHEN was_stored AND changed <> [] THEN 1 END) AS changed,
+  collect(CASE WHEN NOT was_stored OR changed <> [] THEN place END) AS touched
+// include changes/mark_nodes
+RETURN taken, changed

@@ -7,11 +7,13 @@ WITH count(*) AS taken, collect(CASE
   WHEN reworded OR moved OR coalesce(review.stars, 0) <> coalesce(row.stars, 0)
     OR coalesce(toString(review.date), '') <> coalesce(row.date, '')
     OR coalesce(review.sub_ratings, '') <> coalesce(row.sub_ratings, '')
-  THEN {row: row, review: review, user: user, place: place, was_user: was_user, edges: [about, wrote],
-        reworded: reworded, moved: moved, misquoted: reworded OR was_place <> place}
+  THEN {row: row, review: review, user: user, place: place, was_user: was_user, was_place: was_place,
+        edges: [about, wrote], reworded: reworded, moved: moved, misquoted: reworded OR was_place <> place}
 END) AS changes
 WITH taken, changes, [change IN changes WHERE change.misquoted | change.review] AS gone,
      [change IN changes | change.user] + [change IN changes | change.was_user] AS authors
+WITH *, authors + [change IN changes | change.place] + [change IN changes | change.was_place] AS touched
+// include changes/mark_nodes
 // include load/drop_quotes
 WITH *
 // include load/drop_lists

@@ -5,6 +5,7 @@ WITH COLLECT {
   RETURN
   // include serve/place_evidence
 } AS places
-// Read last: if the pointer still names the build, none of its edges had gone.
+// Read last: if the pointer still names the version, none of its edges had gone or been updated.
 MATCH (marker:PERS)
-RETURN places, $build IN [marker.build, marker.building]
+RETURN places, coalesce($build = marker.building, false)
+  OR ($build = marker.build AND coalesce($version = coalesce(marker.version, marker.build), true))

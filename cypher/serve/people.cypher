@@ -1,6 +1,6 @@
 MATCH (marker:PERS)
-WITH coalesce($build, marker.build) AS build
-RETURN build, COLLECT {
+WITH coalesce($build, marker.build) AS build, coalesce($build, marker.version, marker.build) AS version
+RETURN version, COLLECT {
   UNWIND $ids AS id
   MATCH (user:User {id: id}) WHERE user.source IS NOT NULL
   WITH id, user, user.revision AS revision  // It is read first, so that it never vouches for a later event.

@@ -1,1 +1,1 @@
-MATCH (marker:PERS) RETURN marker.build
+MATCH (marker:PERS) RETURN coalesce(marker.version, marker.build)

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from pers_graph.aspects.config import Linking
+from pers_graph.aspects.mentions import Array, aspect_grid
 from pers_graph.aspects.priors import CorpusPriors
 
 
@@ -42,3 +44,8 @@ def make_claims(compared: pl.DataFrame, priors: CorpusPriors) -> pl.DataFrame:
 def is_linked(claim: Any, linking: Linking) -> Any:
     """Whether the three methods use a claim. Given `pl.col` in place of one claim, the same as a filter."""
     return claim.stands_out if linking == "standout" else claim.positive > claim.negative
+
+
+def standout_flags(claims: pl.DataFrame, aspects: list[str], places: int) -> Array:
+    """[aspects, places]: whether the place stands out for the aspect."""
+    return np.ascontiguousarray(aspect_grid(claims, pl.col("stands_out"), places, aspects).T == 1)

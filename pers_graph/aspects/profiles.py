@@ -31,13 +31,17 @@ class Profiles:
 
     def shingle_weights(self, config: AspectsConfig) -> dict[str, pl.DataFrame]:
         """For "users" and "places": node, aspect and weight, as PERS-Dense takes them."""
-        known = pl.col("mentions").sum().over("user") >= config.min_mentions_to_cluster
-        linked = is_linked(pl.col, config.linking)
-        views = pl.col("positive") + pl.col("negative")
-        return {
-            "users": self.tastes.filter(known).select("aspect", node="user", weight="lift"),
-            "places": self.claims.filter(linked).select("aspect", node="place", weight=views),
-        }
+        return {"users": user_weights(self.tastes, config), "places": place_weights(self.claims, config)}
+
+
+def user_weights(tastes: pl.DataFrame, config: AspectsConfig) -> pl.DataFrame:
+    known = pl.col("mentions").sum().over("user") >= config.min_mentions_to_cluster
+    return tastes.filter(known).select("aspect", node="user", weight="lift")
+
+
+def place_weights(claims: pl.DataFrame, config: AspectsConfig) -> pl.DataFrame:
+    views = pl.col("positive") + pl.col("negative")
+    return claims.filter(is_linked(pl.col, config.linking)).select("aspect", node="place", weight=views)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """A build while it is under way: what it works with, and the model files that it has finished."""
 
 import datetime as dt
-import os
 import secrets
 from dataclasses import replace
 
@@ -12,7 +11,7 @@ from pers_graph.graph.builds import BuildRecord, read_record
 from pers_graph.graph.connection import Graph
 from pers_graph.graph.history import read_history
 from pers_graph.models.config import Config
-from pers_graph.models.files import MODEL_FORMAT, BuildModels, checksums
+from pers_graph.models.files import MODEL_FORMAT, BuildModels, Checksums, seal
 from pers_graph.progress import Progress
 from pers_graph.settings import Settings
 
@@ -28,7 +27,7 @@ class Draft:
         self.folder = settings.builds / self.id
         ((self.reviews, self.texts),) = graph.read("build/counts")
         self.history = read_history(graph)
-        self.checksums: dict[str, dict[str, str]] = {}  # by part, then by file
+        self.checksums: Checksums = {}
         self.record = BuildRecord(
             id=self.id,
             model_format=MODEL_FORMAT,
@@ -45,10 +44,7 @@ class Draft:
     def seal(self, *parts: str) -> None:
         """Record the checksums of the parts' files, once they are safely on disk."""
         for part in parts:
-            for path in (self.folder / part).iterdir():
-                with path.open("rb") as file:
-                    os.fsync(file.fileno())
-            self.checksums[part] = checksums(self.folder / part)
+            self.checksums[part] = seal(self.folder / part)
 
     def models(self) -> BuildModels:
         """With the parts sealed so far."""

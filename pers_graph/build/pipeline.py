@@ -9,6 +9,7 @@ import polars as pl
 from threadpoolctl import threadpool_limits
 
 from pers_graph.aspects.mentions import MentionTables
+from pers_graph.build.corpus_copy import write_corpus_file
 from pers_graph.build.draft import Draft
 from pers_graph.build.plan import BuildOptions
 from pers_graph.build.profiling import write_profiles
@@ -19,9 +20,10 @@ from pers_graph.build.workers import Workers, workers_at
 from pers_graph.bulk import seldom_collecting
 from pers_graph.errors import BadInput, Unavailable
 from pers_graph.graph import versions
+from pers_graph.graph.changes import unmark_all
 from pers_graph.graph.connection import Graph
 from pers_graph.graph.corpus import read_friendships, read_places
-from pers_graph.graph.events import read_events
+from pers_graph.graph.events import number_events, read_event_days
 from pers_graph.graph.lease import lease
 from pers_graph.graph.opinions import read_texts
 from pers_graph.models import BuildModels
@@ -75,9 +77,10 @@ def _begin(draft: Draft) -> None:
     if not draft.reviews:
         raise BadInput("The graph holds no reviews. Load some with `pers load`, or try `pers demo`.")
     clear_others(draft.graph, draft.settings.builds, draft.aspect_names)
-    draft.graph.write("build/begin", id=draft.id)
+    draft.graph.write("build/begin", id=draft.id, reviews=draft.reviews)
     draft.settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
     draft.folder.mkdir(parents=True)
+    unmark_all(draft.graph)  # From here on, the marks show what this build must replay.
 
 
 def _ranking_corpus(draft: Draft, places: pl.DataFrame, tables: MentionTables, claims: pl.DataFrame) -> Corpus:
@@ -86,7 +89,10 @@ def _ranking_corpus(draft: Draft, places: pl.DataFrame, tables: MentionTables, c
         friendships = read_friendships(graph, tables.user_ids)
         corpus = make_corpus(tables, places, names, fault_flags(claims, names, places.height), friendships)
     with draft.progress.stage("Reading events"):
-        corpus = replace(corpus, events=read_events(graph, places["id"].to_list(), tables.user_ids))
+        events = read_event_days(graph, "places", tables.place_ids)
+        corpus = replace(corpus, events=number_events(events, tables.place_ids, tables.user_ids))
+    with draft.progress.stage("Saving for updates"):
+        write_corpus_file(draft.folder, tables, events, names, draft.config.explain.quotes)
     return with_texts(corpus, tables, partial(read_texts, graph), draft.config.ranking.features, draft.progress)
 
 

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-import numpy as np
 import polars as pl
 
 from pers_graph import artifacts
+from pers_graph.aspects.claims import standout_flags
 from pers_graph.aspects.mentions import MentionTables
 from pers_graph.aspects.profiles import Profiler, Profiles
 from pers_graph.build.draft import Draft
@@ -58,9 +58,7 @@ def write_profiles(draft: Draft, places: pl.DataFrame, tables: MentionTables) ->
 def _fit_profiles(draft: Draft, places: pl.DataFrame, tables: MentionTables) -> tuple[Profiler, Profiles]:
     samples = partial(sample_texts, draft.graph, tables.reviews)
     profiler, profiles = Profiler.fit(places, tables.mentions, draft.aspects, draft.config.aspects, samples)
-    standouts = np.zeros((len(draft.aspects), places.height), bool)
-    for row, name in enumerate(draft.aspect_names):
-        standouts[row, profiles.claims.filter("stands_out", aspect=name)["place"].to_numpy()] = True
+    standouts = standout_flags(profiles.claims, draft.aspect_names, places.height)
     explainer = Explainer(draft.config.explain, profiler.priors, profiler.forecast, profiler.peers.categories.broad)
     artifacts.save(profiler, draft.folder / "profiler")
     artifacts.save(ListsPart(explainer, list(tables.place_ids), standouts), draft.folder / "lists")
@@ -93,7 +91,12 @@ def _write_aspect_edges(
 def _write_clusters(draft: Draft, profiler: Profiler, profiles: Profiles, tables: MentionTables) -> None:
     ids = {"places": tables.place_ids, "users": tables.user_ids.to_list()}
     with writing_behind(draft.graph) as writer:  # Two writers might both create a cluster.
-        holders = edges.write_clusters(writer, draft.id, profiler, profiles, ids)
+        sides = {
+            side: edges.write_clusters(writer, draft.id, profiler, side, weights, ids[side])
+            for side, weights in profiles.shingle_weights(profiler.priors.config).items()
+        }
+    made = sides["users"].joined | sides["places"].joined
+    holders = {cluster: users for cluster, users in sorted(sides["users"].holders.items()) if cluster in made}
     algorithms, names = GdsAlgorithms(draft.graph, BUILD_PROJECTIONS), list(holders)
     similar = algorithms.similar_sets(list(holders.values()), draft.config.build.similar_clusters)
     pairs = [(names[one], names[other], similarity) for one, other, similarity in similar]

@@ -6,7 +6,20 @@ from importlib.metadata import entry_points
 
 import typer
 
-from pers_graph.cli import build, catalog, classify, config, db, evaluate, query, quotes, recommend, search, unload
+from pers_graph.cli import (
+    build,
+    catalog,
+    classify,
+    config,
+    db,
+    evaluate,
+    query,
+    quotes,
+    recommend,
+    search,
+    unload,
+    update,
+)
 from pers_graph.errors import PersError
 from pers_graph.resources import limit_threads
 from pers_graph.terminal import printable
@@ -25,7 +38,7 @@ def create_app() -> typer.Typer:
     app.add_typer(catalog.export, name="export")
     for command in (
         *(unload.unload, config.config, build.build, recommend.recommend, recommend.similar, recommend.explain),
-        *(search.search, search.categories),
+        *(update.update, update.store, search.search, search.categories),
         *(classify.classify, catalog.aspects, catalog.clusters, evaluate.evaluate, query.query),
     ):
         app.command()(command)

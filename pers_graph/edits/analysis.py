@@ -7,6 +7,8 @@ import polars as pl
 from pers_graph.aspects.mentions import praises
 from pers_graph.graph.connection import Runner
 from pers_graph.graph.opinions import ANALYSIS_COLUMNS, Opinions, read_texts, write_analysis
+from pers_graph.graph.phrases import StoredPhrases
+from pers_graph.models import BuildModels
 
 Read = Callable[[list[str]], tuple[pl.DataFrame, pl.DataFrame]]  # as `AspectSentimentModel.analyse`
 
@@ -24,11 +26,11 @@ def analyse_texts(reviews: pl.DataFrame, texts: list[str], read: Read) -> tuple[
     return analysis, phrases.with_columns(row=reviews["row"].gather(phrases["row"]), is_praised=praises)
 
 
-def analyse(runner: Runner, opinions: Opinions, read: Read, reader_id: str) -> Opinions:
-    """For a few texts, inside a transaction."""
+def analyse(runner: Runner, opinions: Opinions, model: BuildModels) -> tuple[Opinions, StoredPhrases]:
+    """For a write or an update. Also returns the phrases of the texts that were unread."""
     unread = opinions.reviews.filter("unread")
     if unread.is_empty():
-        return opinions
-    analysis, phrases = analyse_texts(unread, read_texts(runner, unread), read)
-    write_analysis(runner, unread, analysis, phrases, reader_id, locked=True)
-    return Opinions(opinions.reviews, pl.concat([opinions.analysis, analysis]))
+        return opinions, {}
+    analysis, phrases = analyse_texts(unread, read_texts(runner, unread), model.text_model.analyse)
+    stored = write_analysis(runner, unread, analysis, phrases, model.record.reader, for_build=False)
+    return Opinions(opinions.reviews, pl.concat([opinions.analysis, analysis])), stored

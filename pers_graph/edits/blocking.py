@@ -10,6 +10,6 @@ def set_quote_blocked(editor: Editor, review_id: str, blocked: bool) -> None:
         if review is None or review["source"] is None:
             raise unknown("review", review_id)
         edit.transaction.write("edit/block_quote" if blocked else "edit/unblock_quote", id=review_id)
-        edit.changed([review["place"]], [])
+        edit.changed([review["place"]])
 
     editor.run(mark)

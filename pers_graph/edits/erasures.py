@@ -8,18 +8,30 @@ from pers_graph.graph.place_changes import note_changed
 
 
 def erase(editor: Editor, kind: Kind, node_id: str) -> None:
+    from pers_graph.graph.corpus_file import forget
     from pers_graph.loading.scratch import clear_abandoned
 
+    # Reading and hashing a busy user's texts takes long, so it is done before the lock is taken.
+    found = erasing.find_erasable(editor.graph, kind, node_id)
+    prepared = erasing.erasure_of(editor.graph, found) if found else None
+
     def delete(edit: Edit) -> erasing.Erasure:
-        target = erasing.find_erasable(edit.transaction, kind, node_id)
-        if target is None:
-            raise unknown(kind, node_id)
-        erasure = erasing.erase(edit.transaction, target)
+        target, erasure = found, prepared
+        if target is None or erasure is None or not erasing.is_unchanged(edit.transaction, target):
+            if (target := erasing.find_erasable(edit.transaction, kind, node_id)) is None:
+                raise unknown(kind, node_id)
+            erasure = erasing.erasure_of(edit.transaction, target)
+        erasing.delete(edit.transaction, target)
+        erasing.record(edit.transaction, [erasure])
         if kind == "place":
             note_changed(edit.transaction, [node_id])
         else:
-            edit.changed(target.place_ids, [target.texts[0].author] if kind == "review" else [])
+            edit.changed(target.place_ids, target.texts[0].author if kind == "review" else None)
         return erasure
 
-    erasure_journal.note(editor.graph, editor.run(delete))
-    clear_abandoned(editor.graph.home)
+    def leave_no_copy(erasure: erasing.Erasure) -> None:
+        erasure_journal.note(editor.graph, erasure)
+        forget(editor.models.builds, kind, [node_id])
+        clear_abandoned(editor.graph.home)
+
+    editor.run(delete, leave_no_copy)

@@ -12,7 +12,7 @@ from pers_graph.edits.quoting import Quoter
 from pers_graph.explain.evidence import HighlightEvidence, quote_properties
 from pers_graph.explain.quotes.screening import has_unfit_words
 from pers_graph.graph.connection import Runner
-from pers_graph.graph.phrases import read_phrases
+from pers_graph.graph.phrases import StoredPhrases, read_phrases
 from pers_graph.models.files import BuildModels
 from pers_graph.progress import Advance
 
@@ -31,23 +31,32 @@ def write_highlights(
     sizes = tables.reviews.group_by("place").len().sort("place")
     for places in sizes.with_columns(batch=pl.col("len").cum_sum() // REVIEWS_A_BATCH).partition_by("batch"):
         reviews = tables.reviews.join(places, on="place", how="semi")
-        _write(runner, model.id, _find_edges(runner, model, reviews, tables.place_ids, quoter))
+        _write(runner, model.id, _find_edges(runner, model, reviews, tables.place_ids, {}, quoter))
         advance(reviews.height)
 
 
 def revise_highlights(
-    transaction: Runner, model: BuildModels, tables: MentionTables, quoter: Quoter, place_ids: Sequence[str]
+    runner: Runner,
+    model: BuildModels,
+    tables: MentionTables,
+    new_phrases: StoredPhrases,
+    quoter: Quoter,
+    place_ids: Sequence[str],
 ) -> None:
-    """For a write. `tables` holds all the reviews of these places."""
-    if place_ids:
-        found = _find_edges(transaction, model, tables.reviews, tables.place_ids, quoter)
-        _write(transaction, model.id, {place: found.get(place, []) for place in place_ids})
+    """For a write or an update. `tables` holds all the reviews of these places."""
+    found = _find_edges(runner, model, tables.reviews, tables.place_ids, new_phrases, quoter)
+    _write(runner, model.id, {place: found.get(place, []) for place in place_ids})
 
 
 def _find_edges(
-    runner: Runner, model: BuildModels, reviews: pl.DataFrame, place_ids: Sequence[str], quoter: Quoter
+    runner: Runner,
+    model: BuildModels,
+    reviews: pl.DataFrame,
+    place_ids: Sequence[str],
+    new_phrases: StoredPhrases,
+    quoter: Quoter,
 ) -> Edges:
-    phrases = read_phrases(runner, reviews, model.record.reader)
+    phrases = read_phrases(runner, reviews, model.record.reader, new_phrases)
     places = _read_places(runner, phrases["place"].unique(), place_ids)
     found = find_highlights(phrases, places, model.text_model.lexicon, model.priors.config)
     quotes = quoter.choose(found.witnesses.with_columns(wanted=1), "term")

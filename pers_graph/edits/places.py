@@ -8,6 +8,7 @@ import msgspec
 from pers_graph import limits
 from pers_graph.edits.editor import Edit, Editor, content_id
 from pers_graph.errors import BadInput, Conflict, unknown
+from pers_graph.graph import changes
 from pers_graph.graph.history import API_SOURCE
 from pers_graph.graph.place_changes import note_changed
 from pers_graph.graph.values import point
@@ -15,6 +16,7 @@ from pers_graph.hours import checked_hours
 from pers_graph.results import Stored
 
 NAMING_TEXTS = ("name", "address", "city", "state")  # With the location, they make the id of a place that has none.
+SHAPING_LISTS = ("name", "open", "categories")  # A list depends on these at once, and not only after an update.
 
 
 class PlaceFields(TypedDict, total=False):
@@ -49,24 +51,29 @@ def add_place(editor: Editor, name: str, place_id: str | None, fields: PlaceFiel
         ((created, same),) = edit.transaction.write("edit/add_place", id=new_id, source=API_SOURCE, facts=facts)
         if not created and not same:
             raise Conflict(f"Another place has the id {new_id!r}. Use another id, or edit that place.")
-        note_changed(edit.transaction, [new_id])
+        if created:
+            note_changed(edit.transaction, [new_id])
+            changes.mark(edit.transaction, [new_id], [])
         return Stored(new_id, created)
 
     return editor.run(add)
 
 
-def edit_place(editor: Editor, place_id: str, changes: PlaceChanges) -> None:
+def edit_place(editor: Editor, place_id: str, fields: PlaceChanges) -> None:
     """No load changes these fields again."""
-    if not (facts := _properties(changes)):
+    if not (facts := _properties(fields)):
         raise BadInput("Give at least one field to change.")
 
     def change(edit: Edit) -> None:
         if not edit.transaction.write("edit/edit_place", id=place_id, facts=facts):
             raise unknown("place", place_id)
         if "stars" in facts:  # The stars that are shown are worked out from these and the reviews'.
-            edit.changed([place_id], [])
+            edit.changed([place_id])
         else:
             note_changed(edit.transaction, [place_id])
+            changes.mark(edit.transaction, [place_id], [])
+        if not facts.keys().isdisjoint(SHAPING_LISTS):
+            changes.outdate_lists(edit.transaction)
 
     editor.run(change)
 

@@ -1,38 +1,77 @@
-"""Brings a build's edges up to date for the few places and users that a write touched."""
+"""Brings a build's edges up to date for some places and users, in place. Writes and updates both come here."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
+
+import polars as pl
 
 from pers_graph.aspects.mentions import MentionTables
+from pers_graph.aspects.profiles import Profiles, place_weights, user_weights
+from pers_graph.aspects.users import describe_users
+from pers_graph.edits import edges
 from pers_graph.edits.analysis import analyse
-from pers_graph.edits.edges import known_for_rows, write_clusters, write_stars, write_tastes
 from pers_graph.edits.highlights import revise_highlights
-from pers_graph.edits.quoting import KeepingQuoter
+from pers_graph.edits.quoting import KeepingQuoter, Quoter
 from pers_graph.explain.quotes.candidates import aspect_candidates
 from pers_graph.graph.connection import Runner
 from pers_graph.graph.opinions import read_opinions
+from pers_graph.graph.phrases import StoredPhrases
 from pers_graph.models import BuildModels
 
 
-def refresh(transaction: Runner, model: BuildModels, place_ids: Sequence[str], user_ids: Sequence[str]) -> None:
-    """Also drops the users' stored lists."""
+class Gathered(NamedTuple):
+    """All the texts of some places or users, analysed."""
 
-    def gather(of: Literal["places", "users"], ids: Sequence[str]) -> MentionTables:
-        opinions = read_opinions(transaction, of, ids, model.record.reader)
-        opinions = analyse(transaction, opinions, model.text_model.analyse, model.record.reader)
-        return MentionTables.of(opinions.reviews, opinions.analysis, model.place_ids, model.place_numbers)
+    tables: MentionTables
+    new_phrases: StoredPhrases  # of those that had to be analysed, which the graph may not show yet
 
-    of_places, of_users = gather("places", place_ids), gather("users", user_ids)
-    profiles = model.profiler.profile(of_places.mentions, of_users.mentions)
-    claims: dict[str, list[dict[str, Any]]] = {place: [] for place in place_ids}
-    quoter = KeepingQuoter(transaction, model.id, of_places)
+
+def gather(
+    runner: Runner, model: BuildModels, of: Literal["places", "users", "reviews"], ids: Sequence[str]
+) -> Gathered:
+    opinions, phrases = analyse(runner, read_opinions(runner, of, ids, model.record.reader), model)
+    return Gathered(
+        MentionTables.of(opinions.reviews, opinions.analysis, model.place_ids, model.place_numbers), phrases
+    )
+
+
+def refresh(runner: Runner, model: BuildModels, place_ids: Sequence[str], user_ids: Sequence[str]) -> None:
+    """For a write, which checks no new quotes."""
+    if user_ids:
+        tables = gather(runner, model, "users", user_ids).tables
+        revise_users(runner, model, user_ids, tables.mentions, tables.user_ids)
+    if place_ids:
+        gathered = gather(runner, model, "places", place_ids)
+        profiles = profile_places(model, gathered.tables)
+        revise_places(runner, model, place_ids, gathered, profiles, KeepingQuoter(runner, model.id, gathered.tables))
+
+
+def profile_places(model: BuildModels, tables: MentionTables) -> Profiles:
+    return model.profiler.profile(tables.mentions, tables.mentions.clear())
+
+
+def revise_places(
+    runner: Runner, model: BuildModels, place_ids: Sequence[str], gathered: Gathered, profiles: Profiles, quoter: Quoter
+) -> None:
+    tables = gathered.tables
     quotes = quoter.choose(aspect_candidates(profiles.claims, profiles.voices, model.explainer.config.quotes), "aspect")
-    for place, claim in known_for_rows(profiles.claims, quotes, of_places.place_ids, model.priors):
+    claims: dict[str, list[dict[str, Any]]] = {place: [] for place in place_ids}
+    for place, claim in edges.known_for_rows(profiles.claims, quotes, tables.place_ids, model.priors):
         claims[place].append(claim)
-    transaction.write("edit/revise_known_for", build=model.id, places=list(claims.items()))
-    transaction.write("edit/forget_derived", build=model.id, places=place_ids, users=user_ids)
-    revise_highlights(transaction, model, of_places, quoter, place_ids)
-    write_stars(transaction, of_places, place_ids)
-    write_tastes(transaction, model.id, profiles.tastes, of_users.user_ids)
-    ids = {"places": of_places.place_ids, "users": of_users.user_ids.to_list()}
-    write_clusters(transaction, model.id, model.profiler, profiles, ids)
+    edges.revise_known_for(runner, model.id, claims, model.priors)
+    revise_highlights(runner, model, tables, gathered.new_phrases, quoter, place_ids)
+    edges.write_stars(runner, tables, place_ids)
+    runner.write("edit/forget_derived", build=model.id, places=place_ids, users=[])
+    weights = place_weights(profiles.claims, model.priors.config)
+    edges.write_clusters(runner, model.id, model.profiler, "places", weights, tables.place_ids)
+
+
+def revise_users(
+    runner: Runner, model: BuildModels, user_ids: Sequence[str], mentions: pl.DataFrame, authors: pl.Series
+) -> None:
+    """`mentions` are all those by these users, whom they number as in `authors`. Their stored lists go."""
+    tastes = describe_users(mentions, model.priors)
+    runner.write("edit/forget_derived", build=model.id, places=[], users=user_ids)
+    edges.write_tastes(runner, model.id, tastes, authors)
+    weights = user_weights(tastes, model.priors.config)
+    edges.write_clusters(runner, model.id, model.profiler, "users", weights, authors.to_list())

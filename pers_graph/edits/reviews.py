@@ -45,9 +45,12 @@ def add_review(
         if found["foreign_user"]:
             raise foreign_user(user_id)
         if (stored := found["review"]) is None:
+            is_return = any(row[0] for row in edit.transaction.read("edit/has_reviewed", user=user_id, place=place_id))
             edit.transaction.write("edit/add_review", id=new_id, source=API_SOURCE, date=day, **content)
             add_to_history(edit.transaction, turnover=1)
-            edit.changed([place_id], [user_id])
+            edit.changed([place_id], user_id, added=None if is_return else new_id)
+            if edit.left_over:
+                edit.analyse(new_id)
         elif any(stored[name] != value for name, value in content.items()) or (date and stored["date"] != str(day)):
             raise Conflict(f"Another review has the id {new_id!r}. Delete it first, or use another id.")
         ((aspects, polarities),) = edit.transaction.read("edit/review_aspects", id=new_id)
@@ -63,6 +66,6 @@ def set_interest(editor: Editor, user_id: str, place_id: str, interested: bool) 
             if not found[kind]:
                 raise unknown(kind, node_id)
         edit.transaction.write("edit/set_interest", user=user_id, place=place_id, interested=interested)
-        edit.changed([], [user_id])
+        edit.drop_list(user_id)
 
     editor.run(mark)

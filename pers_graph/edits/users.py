@@ -19,6 +19,6 @@ def set_preferences(editor: Editor, user_id: str, stated: Preferences) -> None:
         if obstacles.foreign_users:
             raise foreign_user(user_id)
         edit.transaction.write("edit/set_preferences", user=user_id, source=API_SOURCE, likes=likes, cares=cares)
-        edit.changed([], [user_id])
+        edit.drop_list(user_id)
 
     editor.run(store)

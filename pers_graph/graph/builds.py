@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import cast
 
 from pers_graph.errors import Unavailable
 from pers_graph.graph.connection import Graph, Runner
@@ -10,7 +11,7 @@ CLEARING_ATTEMPTS = 5
 
 
 class Superseded(Unavailable):
-    """The build that a request started on was replaced meanwhile. Asking again uses the new one."""
+    """The version that a request started on was replaced meanwhile. Asking again uses the new one."""
 
     def __init__(self) -> None:
         super().__init__("The graph changed during the request. Try again.")
@@ -39,13 +40,14 @@ def read_record(runner: Runner, build_id: str | None = None) -> BuildRecord | No
 
 
 def read_pointer(runner: Runner) -> str | None:
+    """The served version: a build's id, and after an update also a dot and the number of that update."""
     return next((build for (build,) in runner.read("serve/pointer")), None)
 
 
-def lock(runner: Runner) -> tuple[str | None, bool]:
-    """Hold off other writes until this transaction ends. Returns the served build, and whether one is under way."""
-    ((build, building),) = runner.write("edit/lock")
-    return build, building
+def lock(runner: Runner) -> str | None:
+    """Hold off other writes until this transaction ends. Returns the served version."""
+    ((version,),) = runner.write("edit/lock")
+    return cast(str | None, version)
 
 
 def unserved(graph: Graph) -> list[str]:

@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 
 from pers_graph.errors import Unavailable
-from pers_graph.graph import builds, erasing
+from pers_graph.graph import builds, changes, erasing
 from pers_graph.graph.connection import Graph, Runner
 from pers_graph.graph.erased import Erased, Kind, format_1_digest
 from pers_graph.graph.erasing import Erasable, Erasure
@@ -41,9 +41,14 @@ def copy_from_graph(graph: Graph, home: Path) -> list[Erasure]:
 def synchronise(graph: Graph) -> None:
     """Also carries out the erasures that the graph has missed, as one from a backup has."""
     if missed := copy_from_graph(graph, graph.home):
+        from pers_graph.graph.corpus_file import forget
+
         erased = Erased({digest for erasure in missed for digest in erasure.digests}, read_sources(graph))
         for kind in ("user", "review", "place"):
-            for node_id in list(_erased_ids(graph, erased, kind)):
+            node_ids = list(_erased_ids(graph, erased, kind))
+            if graph.local:
+                forget(graph.local.builds, kind, node_ids)
+            for node_id in node_ids:
                 graph.transaction(partial(_delete, kind, node_id))
         erasing.record(graph, missed)  # Last, so that the next connection finishes a run that was killed.
 
@@ -65,12 +70,12 @@ def _is_erased(erased: Erased, target: Erasable) -> bool:
 
 
 def _delete(kind: Kind, node_id: str, transaction: Runner) -> None:
-    _, building = builds.lock(transaction)
+    builds.lock(transaction)
     if target := erasing.find_erasable(transaction, kind, node_id):
         erasing.delete(transaction, target)
         note_all_changed(transaction)
-        if building:
-            transaction.write("edit/mark_changed", places=target.place_ids, users=[])
+        changes.mark(transaction, target.place_ids, [text.author for text in target.texts if text.author])
+        changes.outdate_lists(transaction)
 
 
 def _read(home: Path) -> Iterator[Erasure]:

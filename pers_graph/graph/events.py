@@ -4,7 +4,7 @@ Events take no lock on the marker, only on their users, so they do not wait for 
 """
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import polars as pl
 
@@ -12,11 +12,11 @@ from pers_graph.events import DAY_MS, EventKind
 from pers_graph.graph.connection import Runner
 
 EVENTS_A_TRANSACTION = 2000
-PLACES_A_QUERY = 500
+OWNERS_A_QUERY = 500
 REPEAT_MS = 3_600_000  # An event with no time repeats an equal one of the last hour.
 _READ_COLUMNS = pl.Schema(
     {
-        "place": pl.Int32(),
+        "place_id": pl.String(),
         "user_id": pl.String(),
         "kind": pl.Enum(list(EventKind.__members__)),
         "day": pl.List(pl.Int32),
@@ -56,20 +56,27 @@ def store_events(transaction: Runner, events: Iterable[CheckedEvent], source: st
     return int(transaction.write("events/store", rows=rows, source=source, now=now, repeat=REPEAT_MS)[0][0])
 
 
-def read_events(runner: Runner, place_ids: Sequence[str], authors: pl.Series) -> pl.DataFrame:
-    """A sorted row for each distinct user, place, kind and day, all as numbers.
+def read_event_days(runner: Runner, of: Literal["places", "users"], ids: Sequence[str]) -> pl.DataFrame:
+    """A row for each distinct place_id, user_id, kind (as a number) and day."""
+    parts = [pl.DataFrame(schema=_READ_COLUMNS)]
+    for start in range(0, len(ids), OWNERS_A_QUERY):
+        (columns,) = runner.read(f"events/of_{of}", ids=ids[start : start + OWNERS_A_QUERY], day=DAY_MS)
+        parts.append(pl.DataFrame(dict(zip(_READ_COLUMNS, columns, strict=True)), _READ_COLUMNS))
+    events = pl.concat(parts).with_columns(pl.col("kind").to_physical().cast(pl.Int8))
+    return events.explode("day").unique(maintain_order=True)
+
+
+def number_events(events: pl.DataFrame, place_ids: Sequence[str], authors: pl.Series) -> pl.DataFrame:
+    """Sorted rows of user, place, kind and day.
 
     Places and `authors` are numbered by their positions, and the users who wrote nothing come after those.
     """
-    parts = [pl.DataFrame(schema=_READ_COLUMNS)]
-    for start in range(0, len(place_ids), PLACES_A_QUERY):
-        (columns,) = runner.read("events/of_places", ids=place_ids[start : start + PLACES_A_QUERY], day=DAY_MS)
-        part = pl.DataFrame(dict(zip(_READ_COLUMNS, columns, strict=True)), _READ_COLUMNS)
-        parts.append(part.with_columns(pl.col("place") + start))
-    events = pl.concat(parts)
     others = events["user_id"].unique().sort()
     users = pl.concat([authors, others.filter(~others.is_in(authors.implode()))])
-    numbered = events.join(users.to_frame("user_id").with_row_index("user"), on="user_id").select(
-        pl.col("user").cast(pl.Int32), "place", pl.col("kind").to_physical().cast(pl.Int8), "day"
-    )
-    return numbered.explode("day").unique().sort("user", "place", "kind", "day")
+    places = pl.Series(place_ids, dtype=pl.String).to_frame("place_id").with_row_index("place")
+    numbered = events.join(users.to_frame("user_id").with_row_index("user"), on="user_id").join(places, on="place_id")
+    return numbered.select(pl.col("user", "place").cast(pl.Int32), "kind", "day").sort("user", "place", "kind", "day")
+
+
+def read_events(runner: Runner, place_ids: Sequence[str], authors: pl.Series) -> pl.DataFrame:
+    return number_events(read_event_days(runner, "places", place_ids), place_ids, authors)

@@ -1,4 +1,4 @@
-"""One load, unload or build at a time. A lease ends with its process, so a killed job leaves nothing to clear.
+"""One load, unload, build or update at a time. A lease ends with its process, so a killed job leaves nothing to clear.
 
 The lease is an open transaction, tagged so that jobs on any machine can see it. That transaction can end without its
 job, as when Neo4j restarts. So each job also leaves a fencing number on the marker, higher than all before it, and
@@ -22,6 +22,8 @@ from pers_graph.settings import Settings
 
 ATTEMPTS = 4
 NO_TIMEOUT = 0
+UPDATE = "update"  # the job
+UPDATE_WAIT_SECONDS, UPDATE_POLL_SECONDS = 600, 0.5
 
 
 def _refusal(job: str) -> Conflict:
@@ -46,10 +48,7 @@ def job_lock(settings: Settings) -> Iterator[None]:
 def lease(graph: Graph, job: str) -> Iterator[None]:
     """Hold off other jobs. If one gets in all the same, this job's transactions on `graph` raise Conflict."""
     with ExitStack() as stack:
-        if graph.local:
-            stack.enter_context(job_lock(graph.local))
-        held = stack.enter_context(closing(_Lease(graph, job)))
-        held.take()
+        held = _take_after_updates(stack, graph, job)
         # This waits for the marker's lock, so an earlier job's switch of builds is either complete or refused.
         ((held.number,),) = graph.write("lease/begin")
         graph.fence = held.check
@@ -57,6 +56,26 @@ def lease(graph: Graph, job: str) -> Iterator[None]:
             yield
         finally:
             graph.fence = None
+
+
+def _take_after_updates(stack: ExitStack, graph: Graph, job: str) -> "_Lease":
+    """Updates are short and start by themselves, so a job waits for one instead of being refused."""
+    deadline, refusals = time.monotonic() + UPDATE_WAIT_SECONDS, 0
+    while True:
+        try:
+            with ExitStack() as attempt:
+                if graph.local:
+                    attempt.enter_context(job_lock(graph.local))
+                held = attempt.enter_context(closing(_Lease(graph, job)))
+                held.take()
+                stack.push(attempt.pop_all())
+                return held
+        except Conflict:
+            jobs = {holder["job"] for holder in graph.read("lease/holders")}
+            refusals += not jobs  # The holder may have been just starting or ending.
+            if jobs - {UPDATE} or refusals > 1 or time.monotonic() > deadline:
+                raise
+            time.sleep(UPDATE_POLL_SECONDS)
 
 
 class _Lease:

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from pers_graph.graph.connection import Runner
-from pers_graph.graph.phrases import phrase_lists
+from pers_graph.graph.phrases import StoredPhrases, phrase_lists
 from pers_graph.progress import Advance
 
 OWNERS_A_QUERY = 500
@@ -47,7 +47,7 @@ class Opinions:
 
 def read_opinions(
     runner: Runner,
-    of: Literal["places", "users"],
+    of: Literal["places", "users", "reviews"],
     ids: Sequence[str],
     reader: str | None,
     advance: Advance | None = None,
@@ -107,12 +107,9 @@ def write_analysis(
     phrases: pl.DataFrame,
     reader: str,
     *,
-    locked: bool = False,
-) -> None:
-    """The tables are in order of `row`. A text that mentions nothing gets empty lists, so it is not read again.
-
-    `locked` says that the write lock has been held since the texts were read, so none of them can have changed.
-    """
+    for_build: bool = True,
+) -> StoredPhrases:
+    """The tables are in order of `row`. A text that mentions nothing gets empty lists, so it is not read again."""
     aspects, polarities, mentions, quotable = (
         analysis[name].to_list() for name in ("aspect", "polarity", "mentions", "quotable")
     )
@@ -122,5 +119,7 @@ def write_analysis(
         (review, is_tip, aspects[a:b], polarities[a:b], mentions[a:b], spans[2 * a : 2 * b], quotable[a:b])
         for review, is_tip, a, b in zip(reviews["review"], reviews["is_tip"], [0, *ends], ends, strict=False)
     ]
-    with_phrases = [row + lists for row, lists in zip(rows, phrase_lists(reviews["row"], phrases), strict=True)]
-    runner.write("build/write_analysis", rows=with_phrases, reader=reader, locked=locked)
+    lists = phrase_lists(reviews["row"], phrases)
+    with_phrases = [row + own for row, own in zip(rows, lists, strict=True)]
+    runner.write("build/write_analysis", rows=with_phrases, reader=reader, forBuild=for_build)
+    return {row[0]: own[:2] for row, own in zip(rows, lists, strict=True) if not row[1]}

@@ -3,6 +3,7 @@
 A review has about ten phrases. Packing their facts makes storing and reading them several times quicker.
 """
 
+from collections.abc import Mapping
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -10,6 +11,8 @@ import numpy as np
 import polars as pl
 
 from pers_graph.graph.connection import Runner
+
+StoredPhrases = Mapping[str, tuple[list[Any], ...]]  # the two lists, by the id of their review
 
 
 class _Field(NamedTuple):
@@ -57,13 +60,18 @@ def phrase_lists(rows: pl.Series, phrases: pl.DataFrame) -> list[tuple[list[Any]
     )
 
 
-def read_phrases(runner: Runner, reviews: pl.DataFrame, reader: str) -> pl.DataFrame:
+def read_phrases(
+    runner: Runner, reviews: pl.DataFrame, reader: str, unsaved: StoredPhrases | None = None
+) -> pl.DataFrame:
     """The phrases that `reader` found in some rows of `MentionTables.reviews`, each with its place, user and day.
 
-    Tips are left out, since they are not reviews.
+    Tips are left out, since they are not reviews. `unsaved` are those that the graph may not show yet.
     """
     reviews = reviews.filter(~pl.col("is_tip"))
-    ((found,),) = runner.read("build/phrases", ids=reviews["review"].to_list(), reader=reader)
+    ids, unsaved = reviews["review"].to_list(), unsaved or {}
+    ((found,),) = runner.read("build/phrases", ids=[None if one in unsaved else one for one in ids], reader=reader)
+    if unsaved:
+        found = sorted([*found, *([row, *unsaved[one]] for row, one in enumerate(ids) if one in unsaved)])
     owners = np.repeat(np.array([each[0] for each in found], np.int64), [len(each[1]) for each in found])
     facts = np.fromiter(chain.from_iterable(each[2] for each in found), np.int64, len(owners))
     columns = {"phrase": pl.Series(list(chain.from_iterable(each[1] for each in found)), dtype=pl.String)}

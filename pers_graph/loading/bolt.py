@@ -12,6 +12,7 @@ import polars as pl
 from pers_graph.bulk import in_background
 from pers_graph.errors import Conflict
 from pers_graph.graph import builds, schema
+from pers_graph.graph.changes import outdate_lists
 from pers_graph.graph.connection import Graph, Runner
 from pers_graph.graph.erased import Erased, Kind, read_digests
 from pers_graph.graph.failures import Duplicate
@@ -168,6 +169,8 @@ class BoltWriter:
             add_to_history(transaction, turnover=new + changed)
         if table is Table.places and (new or changed):
             note_all_changed(transaction)
+        if new or changed:
+            outdate_lists(transaction)
         return Outcome(taken, new, changed)
 
     def not_erased_meanwhile(self, transaction: Runner, columns: dict[str, Kind], rows: Rows) -> Rows:

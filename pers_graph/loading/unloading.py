@@ -6,6 +6,7 @@ from functools import partial
 from itertools import islice
 
 from pers_graph.errors import Conflict, NotFound
+from pers_graph.graph.changes import outdate_lists
 from pers_graph.graph.connection import Graph, Runner
 from pers_graph.graph.history import API_SOURCE, add_to_history
 from pers_graph.graph.place_changes import note_all_changed
@@ -56,6 +57,7 @@ def _remove(graph: Graph, kind: str, source: str, records: Iterator[Record]) -> 
     def remove(nodes: list[str], transaction: Runner) -> int:
         query = "load/remove_texts" if kind in TEXTS else f"load/remove_{kind}"
         count = int(transaction.write(query, nodes=nodes, source=source)[0][0])
+        outdate_lists(transaction)
         if kind == "reviews":
             add_to_history(transaction, turnover=count)
         return count

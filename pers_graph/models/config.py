@@ -17,7 +17,7 @@ LARGEST_SEED = 2**32 - 1  # what NumPy, polars and torch all take
 
 
 class BuildConfig(Section):
-    """What a build stores, and when it trains the text model again."""
+    """What a build stores, when it trains the text model again, and when an update gives way to a build."""
 
     stored_list_reviews: int = Field(default=5, ge=1)
     """A user with this many reviews gets a stored list. Other lists are made on request."""
@@ -27,6 +27,10 @@ class BuildConfig(Section):
     """The text model is trained again once there are this many times the texts that there were then."""
     text_turnover: float = Field(default=0.5, gt=0)
     """It is also trained again once this share of those texts has been removed or replaced."""
+    rebuild_share: float = Field(default=0.05, gt=0)
+    """`pers update` runs a full build once this share of the reviews has come, gone or changed since the last."""
+    rebuild_days: float = Field(default=7.0, gt=0)
+    """It also does so once the last full build is this many days old, if anything has changed since."""
 
 
 class Config(Section):

@@ -1,5 +1,6 @@
 """A build's immutable files, checked against the graph's record and opened only when needed."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from pers_graph import artifacts
 from pers_graph.aspects.priors import CorpusPriors
 from pers_graph.downloads import file_digest
-from pers_graph.errors import NeedsBuild, Unavailable
+from pers_graph.errors import NeedsBuild, not_built
 from pers_graph.explain.reasons import Explainer
 from pers_graph.graph.builds import BuildRecord, Superseded, read_pointer, read_record
 from pers_graph.graph.connection import Runner
@@ -26,9 +27,14 @@ if TYPE_CHECKING:
 
 # Raise this whenever the model files or the derived edges change in a way that an earlier build's would be misread.
 MODEL_FORMAT = 2
+UNCHANGING = ("text_model", "profiler", "quote_lexicon")
 
 
-def checksums(folder: Path) -> dict[str, str]:
+def seal(folder: Path) -> dict[str, str]:
+    """The checksums of a part's files, once they are safely on disk."""
+    for path in folder.iterdir():
+        with path.open("rb") as file:
+            os.fsync(file.fileno())
     return {path.name: file_digest(path) for path in sorted(folder.iterdir())}
 
 
@@ -41,18 +47,44 @@ class ListsPart:
     standouts: NDArray[np.bool_]  # [aspects, places]
 
 
-class BuildModels:
-    """A folder for each part: reader (the text model), ranker, profiler and lists."""
+Checksums = dict[str, dict[str, str]]  # by folder, then by file
 
-    def __init__(self, builds: Path, record: BuildRecord) -> None:
-        self.id, self.record = record.id, record
+
+class BuildModels:
+    """A folder for each part: reader (the text model), ranker, profiler, quoting and lists.
+
+    An update writes some parts anew, into folders that end in its number, such as ranker.3.
+    """
+
+    def __init__(self, builds: Path, record: BuildRecord, updates: int = 0) -> None:
+        self.id, self.record, self.updates = record.id, record, updates
+        self.version = self.as_updated(record.id)
         self.folder = builds / record.id
-        self._checksums = msgspec.json.decode(record.files, type=dict[str, dict[str, str]])
+        self.checksums = msgspec.json.decode(record.files, type=Checksums)
+
+    def as_updated(self, name: str) -> str:
+        return f"{name}.{self.updates}" if self.updates else name
+
+    def take_opened(self, other: "BuildModels") -> None:
+        """Share the parts that another version of the same build has opened, and that no update changes."""
+        if other.id == self.id:
+            vars(self).update((name, vars(other)[name]) for name in UNCHANGING if name in vars(other))
+
+    def following(self, lists: ListsPart) -> "BuildModels":
+        """The next version, while an update makes it."""
+        model = BuildModels(self.folder.parent, self.record, self.updates + 1)
+        model.take_opened(self)
+        model.lists = lists
+        return model
 
     def part(self, name: str) -> Path:
         if self.record.model_format != MODEL_FORMAT:
             raise NeedsBuild("The models were made by another release of PERS. Run `pers build` to make them again.")
-        for file, checksum in self._checksums[name].items():
+        if self.as_updated(name) in self.checksums:
+            name = self.as_updated(name)
+        if name not in self.checksums:
+            raise NeedsBuild(f"The build has no part {name!r}. Run `pers build` to make it again.")
+        for file, checksum in self.checksums[name].items():
             path = self.folder / name / file
             if not path.is_file():
                 problem = "is missing. Check that PERS_HOME is where the build ran, or run `pers build`"
@@ -89,7 +121,7 @@ class BuildModels:
 
     @property
     def explainer(self) -> Explainer:
-        return self._lists.explainer
+        return self.lists.explainer
 
     @property
     def priors(self) -> CorpusPriors:
@@ -97,7 +129,7 @@ class BuildModels:
 
     @property
     def place_ids(self) -> list[str]:
-        return self._lists.place_ids
+        return self.lists.place_ids
 
     @cached_property
     def place_numbers(self) -> dict[str, int]:
@@ -105,10 +137,10 @@ class BuildModels:
 
     @property
     def standouts(self) -> NDArray[np.bool_]:
-        return self._lists.standouts
+        return self.lists.standouts
 
     @cached_property
-    def _lists(self) -> ListsPart:
+    def lists(self) -> ListsPart:
         return artifacts.load(ListsPart, self.part("lists"))
 
     def preload(self, writes: bool) -> None:
@@ -117,25 +149,32 @@ class BuildModels:
             getattr(self, part)
 
     def numbers(self, place_ids: Iterable[str]) -> NDArray[np.int64]:
-        """Without the places that came after the build."""
+        """Without the places that came after the last build or update."""
         return np.array([self.place_numbers[place] for place in place_ids if place in self.place_numbers], np.int64)
 
 
 class ModelCache:
-    """Keeps the model of the build last asked for."""
+    """Keeps the models of the version last asked for."""
 
     def __init__(self, builds: Path) -> None:
-        self._builds = builds
+        self.builds = builds
         self._last: BuildModels | None = None
 
-    def of(self, runner: Runner, build_id: str | None) -> BuildModels:
-        if build_id is None:
-            raise Unavailable("Nothing is built yet. Load reviews with `pers load`, then run `pers build`.")
-        model = self._last
-        if model is None or model.id != build_id:
-            if (record := read_record(runner, build_id)) is None:
-                raise Superseded
-            model = self._last = BuildModels(self._builds, record)
+    def of(self, runner: Runner, version: str | None) -> BuildModels:
+        if version is None:
+            raise not_built()
+        last = self._last
+        if last and last.version == version:
+            return last
+        build, _, updates = version.partition(".")
+        if (record := read_record(runner, build)) is None:
+            raise Superseded
+        model = BuildModels(self.builds, record, int(updates or 0))
+        if model.updates and model.as_updated("lists") not in model.checksums:
+            raise Superseded
+        if last:
+            model.take_opened(last)
+        self._last = model
         return model
 
     def served(self, runner: Runner) -> BuildModels:

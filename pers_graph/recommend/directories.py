@@ -37,8 +37,8 @@ class GraphDirectory(Directory):
 
     def numbers(self, model: BuildModels) -> NDArray[np.int64]:
         """[rows] each place's number in the model, or -1 if it came after the build."""
-        if self._numbered_by != model.id:
-            self._numbered_by, self._numbers = model.id, np.empty(0, np.int64)
+        if self._numbered_by != model.version:
+            self._numbered_by, self._numbers = model.version, np.empty(0, np.int64)
         if added := [model.place_numbers.get(place, -1) for place in self.ids[len(self._numbers) :]]:
             self._numbers = np.append(self._numbers, added)
         return self._numbers

@@ -134,7 +134,7 @@ class Lister:
     ) -> list[Recommendations]:
         if self.options.explain == "none":
             return [
-                Recommendations(subject.user_id, self.model.id, list(map(bare_item, entries)), [])
+                Recommendations(subject.user_id, self.model.version, list(map(bare_item, entries)), [])
                 for subject, entries in zip(subjects, lists, strict=True)
             ]
         if groupings is None:
@@ -146,7 +146,7 @@ class Lister:
             presented = present(
                 entries, groups, subject.tastes, self.model.explainer, self.options.aspect, subject.praised
             )
-            answers.append(Recommendations(subject.user_id, self.model.id, *presented))
+            answers.append(Recommendations(subject.user_id, self.model.version, *presented))
         return answers
 
     def _filters(self) -> Filters:
@@ -174,7 +174,8 @@ class Lister:
         ids = [self.model.place_ids[place] for place in places if place >= 0]
         if missing := [place for place in ids if place not in self._evidence]:
             evidence = self.options.explain != "none" or self.options.aspect is not None
-            self._evidence |= dict.fromkeys(missing) | read_evidence(self.graph, self.model.id, missing, evidence)
+            found = read_evidence(self.graph, self.model.id, missing, evidence, self.model.version)
+            self._evidence |= dict.fromkeys(missing) | found
 
     def _offered(self, place_id: str) -> bool:
         evidence, aspect = self._evidence[place_id], self.options.aspect

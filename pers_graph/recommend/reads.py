@@ -72,7 +72,7 @@ def _decode(stored: str | list[Any], decoder: msgspec.json.Decoder[T]) -> T:
 
 
 def read_people(runner: Runner, ids: Sequence[str], build: str | None = None) -> tuple[str | None, dict[str, Person]]:
-    """The build (by default the served one), and those of the users who exist."""
+    """The served version (or `build`, if given), and those of the users who exist."""
     ((build, rows),) = runner.read(
         "serve/people",
         ids=ids,
@@ -88,8 +88,11 @@ def read_people(runner: Runner, ids: Sequence[str], build: str | None = None) ->
     return build, {person.user_id: person for person in msgspec.convert(rows, list[Person])}
 
 
-def read_evidence(runner: Runner, build: str, ids: Sequence[str], evidence: bool = True) -> dict[str, PlaceEvidence]:
-    ((rows, whole),) = runner.read("serve/evidence_of_places", ids=ids, build=build, evidence=evidence)
+def read_evidence(
+    runner: Runner, build: str, ids: Sequence[str], evidence: bool = True, version: str | None = None
+) -> dict[str, PlaceEvidence]:
+    """With `version`, an update since that one raises Superseded too."""
+    ((rows, whole),) = runner.read("serve/evidence_of_places", ids=ids, build=build, evidence=evidence, version=version)
     if not whole:
         raise Superseded
     return {each.place.place_id: each for each in map(to_evidence, rows)}
@@ -98,7 +101,7 @@ def read_evidence(runner: Runner, build: str, ids: Sequence[str], evidence: bool
 def read_stored(
     runner: Runner, user_id: str, method: str
 ) -> tuple[str, list[TasteRow], Praised, list[StoredEntry]] | None:
-    """The served build, the user's tastes, what they have praised, and their stored list, if it is there whole."""
+    """The served version, the user's tastes, what they have praised, and their stored list, if it is there whole."""
     for build, tastes, praised, rows in runner.read(
         "serve/stored", id=user_id, groups=f"by_{method}", slots=f"{method}_slots"
     ):

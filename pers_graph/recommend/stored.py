@@ -16,7 +16,6 @@ def to_edges(answer: Recommendations, groupings: Mapping[str, Sequence[Grouping]
     """`by_METHOD` names the groups that hold the place; `METHOD_slots` has a group number and a position for each."""
     edges: list[dict[str, Any]] = [
         {
-            "build": answer.build,
             "rank": item.rank,
             "length": len(answer.items),
             "score": item.score,

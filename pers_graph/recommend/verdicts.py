@@ -38,7 +38,7 @@ def judge(recommender: Recommender, user_id: str, place_id: str) -> Verdict:
         listed = {item.place_id: item.rank for item in recommender.for_user(user_id, ListOptions(explain="none")).items}
         breakdown = replace(breakdown, rank=listed.get(place_id, breakdown.rank))
     liked = [model.place_ids[place] for place in breakdown.because] if breakdown else []
-    places = read_evidence(recommender.graph, model.id, [place_id, *liked])
+    places = read_evidence(recommender.graph, model.id, [place_id, *liked], version=model.version)
     if (evidence := places.get(place_id)) is None:
         raise unknown("place", place_id)
     obstacle = _obstacle(evidence, subject, breakdown, model)
@@ -53,7 +53,7 @@ def judge(recommender: Recommender, user_id: str, place_id: str) -> Verdict:
     highlight = things.highlight(evidence)
     return Verdict(
         user_id,
-        model.id,
+        model.version,
         evidence.place,
         recommended,
         summary,
@@ -77,7 +77,7 @@ def _obstacle(
     if evidence.place.place_id in subject.stated_likes:
         return "this user has said that they already like it"
     if breakdown is None:
-        return "it was added after the last build"
+        return "it was added after the last build or update"
     if breakdown.faulted_on:
         complaint = model.priors.aspects[breakdown.faulted_on].complaint
         return f"reviews fault {complaint}, which this user cares about"

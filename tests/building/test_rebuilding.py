@@ -4,7 +4,7 @@ import os
 import signal
 import subprocess
 import sys
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -14,25 +14,11 @@ from pers_graph import Pers
 from pers_graph.build.pipeline import build
 from pers_graph.build.plan import BuildOptions
 from pers_graph.errors import Unavailable
-from pers_graph.progress import Progress
+from tests.building.stages import At
 from tests.ranking.world import write_manuals_scorer
 
 USERS = [f"u{number}" for number in range(1, 25)]
 KILLED_BUILD = Path(__file__).with_name("killed_build.py")
-
-
-class At(Progress):
-    """Runs an action as a stage begins."""
-
-    def __init__(self, actions):
-        super().__init__()
-        self.actions = actions
-
-    @contextmanager
-    def stage(self, name, total=None):
-        self.actions.pop(name, lambda: None)()
-        with super().stage(name, total) as advance:
-            yield advance
 
 
 def worker_killer(flag):

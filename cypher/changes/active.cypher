@@ -1,0 +1,1 @@
+MATCH (user:PERSActive) RETURN collect([user.id, user.revision])

@@ -1,0 +1,1 @@
+MATCH (marker:PERS) RETURN coalesce(marker.epoch, 0)

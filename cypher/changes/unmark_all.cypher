@@ -1,0 +1,4 @@
+MATCH (node:PERSChanged|PERSActive)
+WITH node LIMIT $limit
+REMOVE node:PERSChanged:PERSActive
+RETURN count(node)

@@ -1,0 +1,3 @@
+UNWIND $ids AS id
+MATCH (user:User {id: id})-[edge:INTERACTED]->(place)
+// include events/columns

@@ -1,0 +1,1 @@
+MATCH (build:Build {id: $build}) SET build.files = $files

@@ -1,0 +1,1 @@
+MATCH (marker:PERS) SET marker.current_at = $began
