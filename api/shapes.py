@@ -36,11 +36,7 @@ Hours = Annotated[
 ]
 Attributes = Annotated[dict[str, Any], Meta(description='All of them, such as {"OutdoorSeating": true}.')]
 Day = Annotated[
-    str,
-    Meta(
-        description="A day or a timestamp, from 1900 to tomorrow. Today unless given.",
-        extra_json_schema={"anyOf": [{"format": "date"}, {"format": "date-time"}]},
-    ),
+    str, Meta(description="A day such as 2024-05-31, or a timestamp, from 1900 to tomorrow. Today unless given.")
 ]
 
 

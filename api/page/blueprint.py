@@ -11,6 +11,7 @@ from werkzeug.wrappers import Response as AnyResponse
 from pers_graph.client import Pers
 
 from ..access import COOKIE, Access
+from ..examples import indented, sent_to
 from ..failures import confine, failure_page
 from . import wording
 from .form import with_reviewer
@@ -62,7 +63,7 @@ def create_pages(pers: Pers, access: Access, document: dict[str, Any]) -> Bluepr
     @pages.get("/docs")
     def docs() -> str:
         access.check_host(request.environ)
-        return render_template("docs.html", document=document)
+        return render_template("docs.html", document=document, sent_to=sent_to, indented=indented)
 
     @pages.post("/")
     @pages.post("/place")
