@@ -34,6 +34,8 @@ class Outcome:
 
 def list_page(pers: Pers, view: View) -> tuple[dict[str, Any], bool]:
     """What its template needs, and whether some of the query was refused."""
+    if len(view.many("user")) > 1:
+        raise BadInput("The page shows one reviewer's list at a time. The API also makes lists for groups.")
     user = pers.user(view.one("user")) if view.one("user") else None
     origin, lost = None, ""
     try:
@@ -69,7 +71,7 @@ def _nearest_list(pers: Pers, view: View, point: Point | None) -> Outcome:
         (view.without("offset"), "Here is the start of the list."),
         (unfiltered, "Here is the list without the filters."),
         (view.without("want"), "Here is the list without the wish."),
-        (view.only(*OWN_NAMES), "Here is the list without the wish and the filters."),
+        (unfiltered.without("want"), "Here is the list without the wish and the filters."),
         (view.only(*OWN_NAMES).without("cares"), "Here is the usual list."),
     )
     tried: list[list[tuple[str, str]]] = []

@@ -1,12 +1,13 @@
 """Turns what someone types under "Near" into a point: coordinates, a place, or an area that reviews speak of."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from pers_graph.client import Pers
-from pers_graph.errors import BadInput
+from pers_graph.errors import BadInput, NotFound
 from pers_graph.geo import Point, squared_km, to_xyz
 from pers_graph.limits import check_coordinates
 from pers_graph.names import name_words
@@ -66,8 +67,11 @@ def find_origin(pers: Pers, view: View) -> Origin | None:
         check_coordinates(lat, lon)
         return Origin((lat, lon), "the chosen point")
     found = [place for place in pers.search(text, closed=True, n=PLACES_OFFERED) if point_of(place)]
-    chosen = [pers.place(view.one("near_id"))] if view.one("near_id") else []
-    # `near_id` tells branches apart, and lapses when another name is typed.
+    # `near_id` tells branches apart. It lapses when another name is typed, or the place is removed.
+    chosen: list[Place] = []
+    if view.one("near_id"):
+        with suppress(NotFound):
+            chosen.append(pers.place(view.one("near_id")))
     named = [place for place in (*chosen, *found) if _is_called(place, text) and point_of(place)]
     if not named and (centre := _area(pers, text, view.one("city") or None)):
         return Origin(centre, text, is_area=True, others=found)
@@ -85,7 +89,7 @@ def _is_called(place: Place, text: str) -> bool:
 
 def _area(pers: Pers, text: str, city: str | None) -> Point | None:
     answer = pers.recommend_new(want=text, city=city, n=PLACES_OF_AN_AREA, explain="none")
-    if answer.wish is None or answer.wish.unknown:
+    if answer.wish is None or answer.wish.unknown or not answer.wish.parts:
         return None
     return densest_spot([point for item in answer.items if (point := point_of(item))])
 
