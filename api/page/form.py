@@ -58,7 +58,9 @@ def make_form(pers: Pers, view: View, cards: Sequence[Card], point: Point | None
         found=found,
         among=[("name", ""), *(("among", place.place_id) for place in found)],
         attributes=_attributes(view, cards),
-        wishes=[] if view.one("want") else highlights[:WISHES_OFFERED],
+        wishes=[]
+        if view.one("want")
+        else sorted(set(highlights), key=lambda text: (-len(text), text))[:WISHES_OFFERED],
         chips=_chips(view),
     )
 

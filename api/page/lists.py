@@ -17,6 +17,7 @@ from .form import make_form
 from .maps import map_of
 from .origin import Origin, find_origin
 from .view import OWN_NAMES, View
+from .wording import person
 
 NO_PLACE = "No place passes these filters."
 
@@ -115,4 +116,4 @@ def _measured_from(pers: Pers, outcome: Outcome, origin: Origin | None, user: Us
         strangers = pers.recommend_new(city=city, among=[first.place_id], explain="none").items
         if [item.distance_km for item in strangers] == [first.distance_km]:
             return f"the middle of {first.city}"
-    return f"where {user.name or user.user_id} usually goes" if user else "the places you like"
+    return f"where {person(user)} usually goes" if user else "the places you like"

@@ -15,7 +15,9 @@ from statistics import mean, median
 MOST_STREETS, MOST_LABELS, FEWEST_PLACES = 30, 9, 4
 STRETCH = 45  # A line has a corner for each stretch of this length that holds a place.
 SHORTEST_LINE, WIDEST_LINE, WIDEST_HUDDLE = 40, 4.5, 16
+LENGTH_TO_WIDTH = 20  # A longer line may be wider than WIDEST_LINE, since large buildings stand far back.
 SHARPEST_BEND = math.radians(35)
+STEEPEST = math.radians(-105)  # of writing
 LETTER_WIDTH, CLEARANCE, EDGE = 6.0, 17, 9
 SPOTS_ON_A_STRETCH = (0.5, 0.2, 0.8)
 SHIFTS_OFF_A_HUDDLE = (0, 24j, -24j, 38j, -38j)
@@ -57,7 +59,7 @@ def find_streets(places: Iterable[tuple[str | None, complex]]) -> list[Street]:
 
 
 def _corners(points: Sequence[complex]) -> list[complex]:
-    """None if the points neither line up nor huddle."""
+    """Empty if the points neither line up nor huddle."""
     middle = _median(points)
     # Squaring doubles each angle, so that opposite directions add up and give the principal axis.
     axis = cmath.rect(1, cmath.phase(sum((at - middle) ** 2 for at in points)) / 2)
@@ -68,7 +70,8 @@ def _corners(points: Sequence[complex]) -> list[complex]:
     steps = [after - before for before, after in pairwise(corners)]
     is_straight = all(abs(cmath.phase(step)) < SHARPEST_BEND for step in steps)
     has_no_gaps = len(corners) > 2 or all(abs(step) < 2 * STRETCH for step in steps)
-    if abs(corners[-1] - corners[0]) >= SHORTEST_LINE and width <= WIDEST_LINE and is_straight and has_no_gaps:
+    length = abs(corners[-1] - corners[0])
+    if length >= SHORTEST_LINE and width <= max(WIDEST_LINE, length / LENGTH_TO_WIDTH) and is_straight and has_no_gaps:
         return [middle + corner * axis for corner in corners]
     return [middle] if mean(abs(at - middle) for at in points) <= WIDEST_HUDDLE else []
 
@@ -95,11 +98,19 @@ def label_streets(streets: Sequence[Street], taken: Sequence[complex], size: com
 
 
 def _spots(street: Street) -> list[tuple[complex, complex]]:
-    """Places for its name, each with the direction of the writing, which is never upside down."""
+    """Places for its name, each with the direction of the writing."""
     if len(street.corners) == 1:
         return [(street.corners[0] + shift, 1) for shift in SHIFTS_OFF_A_HUDDLE]
+    along = street.corners[-1] - street.corners[0]
+    # The name sits best on the stretches that run as the whole street does.
+    stretches = sorted(pairwise(street.corners), key=lambda ends: abs(cmath.phase((ends[1] - ends[0]) / along)))
     return [
-        (start + (end - start) * share, cmath.sqrt(((end - start) / abs(end - start)) ** 2))
+        (start + (end - start) * share, _readable(end - start))
+        for start, end in stretches
         for share in SPOTS_ON_A_STRETCH
-        for start, end in pairwise(street.corners)
     ]
+
+
+def _readable(step: complex) -> complex:
+    """Left to right, or upward if it is about upright."""
+    return cmath.rect(1, (cmath.phase(step) - STEEPEST) % math.pi + STEEPEST)

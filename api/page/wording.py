@@ -13,7 +13,7 @@ from pers_graph.errors import BadInput
 from pers_graph.hours import DAY, DAYS, Schedule, local_time
 from pers_graph.results import Place, PlaceDetail, UserDetail
 
-MOST_CATEGORIES = 3
+MOST_CATEGORIES, LONGEST_ID_AS_A_NAME = 3, 12
 COMMON_CATEGORY = 0.1  # One with more than this share of the commonest category's places says little of any.
 CLOSED, UNKNOWN = "closed", "unknown"
 SMALLEST_PART = 0.05  # of a score. Smaller ones are shown together.
@@ -58,6 +58,11 @@ WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])(?!Fi\b)|_")
 
 def place_name(place: Place) -> str:
     return place.name or place.place_id
+
+
+def person(user: UserDetail) -> str:
+    """For a sentence, in which a long id would be in the way."""
+    return user.name or (user.user_id if len(user.user_id) <= LONGEST_ID_AS_A_NAME else "this reviewer")
 
 
 def telling_categories(place: Place, sizes: Mapping[str, int]) -> list[str]:

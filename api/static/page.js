@@ -16,7 +16,8 @@ for (const hours of document.querySelectorAll("[data-days]")) {
   const fromMonday = (new Date().getDay() + 6) % 7;
   const today = JSON.parse(hours.dataset.days)[fromMonday];
   hours.title = hours.textContent;
-  hours.textContent = { closed: "closed today", unknown: "today's hours unknown" }[today] ?? `today ${today}`;
+  const inWords = { closed: "closed today", unknown: "today's hours unknown", "24 hours": "open all day today" };
+  hours.textContent = inWords[today] ?? `today ${today}`;
 }
 
 // Four decimals are about ten metres.

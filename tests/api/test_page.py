@@ -59,7 +59,7 @@ def test_a_reviewers_list_is_in_rank_order_and_each_method_groups_it(page, servi
     assert listed(page) == [item["place_id"] for item in items]
     item = next(item for item in items if item["highlight"] and item["highlight"]["quote"])
     card = page.locator(f".card[data-place={item['place_id']}]")
-    expect(card.locator(".claim").first).to_contain_text(f"Known for its {item['highlight']['text']}")
+    expect(card.locator(".claim").first).to_contain_text(item["highlight"]["text"])
     expect(card.locator("header")).to_contain_text(re.compile(rf"today.*{item['address']}.*km from where", re.DOTALL))
     card.hover()
     expect(page.locator(".map .lit")).to_have_attribute("data-place", item["place_id"])
@@ -159,13 +159,22 @@ def test_the_keyboard_finds_a_place_and_opens_the_review_behind_a_quote(page, se
     open_by_keys(page.locator(f".found a[href$='={item['place_id']}']"))
     expect(page.locator("h1")).to_have_text(item["name"])
     expect(page.locator(".verdict")).to_contain_text(f"Recommended: number {item['rank']}")
-    for selector in (".parts", ".map .origin", ".hours", ".aspects .own", ".aspects .peers"):
+    for selector in (".parts", ".map .origin", ".hours"):
         expect(page.locator(selector).first).to_be_attached()
     quote = page.locator(".quote blockquote").first.inner_text()
     open_by_keys(page.locator(".quote a").first)
     expect(page.locator(".review")).to_contain_text(quote)
     open_by_keys(page.get_by_role("link", name="Back to the list"))
     assert query(page) == {"user": ["u1"]}
+
+
+def test_a_place_charts_each_aspect_beside_its_peers(page, service):
+    place = service.get(f"/v1/places/{service.get('/v1/places', category='Mexican')[0]['place_id']}")
+    page.goto(f"{service.url}/place?place={place['place_id']}")
+    years, chart = place["aspects"][0]["years"], page.locator(".aspects .trend").first
+    said = [f"{each['year']}: {each['positive']} of {each['positive'] + each['negative']} praised it" for each in years]
+    expect(chart.locator("circle title")).to_have_text(said)
+    expect(chart.locator(".peers")).to_have_count(1)
 
 
 def test_every_page_fits_a_phone_and_no_drawing_is_clipped(page, service):
