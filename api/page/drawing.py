@@ -9,6 +9,7 @@ from pers_graph.results import PlaceAspect, PlaceDetail, Recommendations
 ROW_HEIGHT = 28  # as in the stylesheet
 CHART_LEFT, CHART_RIGHT, CHART_TOP, CHART_BOTTOM = 52, 280, 10, 74
 MOST_YEARS = 8
+FEWEST_AT_PEERS = 5  # people in a year. Their line has no dots to show how few stand behind it.
 SMALLEST_DOT, LARGEST_DOT = 1.5, 5.0
 
 
@@ -78,8 +79,9 @@ def draw_trends(aspects: Sequence[PlaceAspect]) -> dict[str, Trend]:
     step = (CHART_RIGHT - CHART_LEFT) / max(len(span) - 1, 1)
     xs = {year: (CHART_LEFT + CHART_RIGHT) / 2 + step * (year - mean(span)) for year in span}
 
-    def dots(counts: Sequence[tuple[int, int, int]]) -> list[Dot]:
-        shown = [(year, praise, praise + blame) for year, praise, blame in counts if praise + blame and year in xs]
+    def dots(counts: Sequence[tuple[int, int, int]], fewest: int) -> list[Dot]:
+        judged = [(year, praise, praise + blame) for year, praise, blame in counts]
+        shown = [(year, praise, people) for year, praise, people in judged if people >= fewest and year in xs]
         most = max((people for _, _, people in shown), default=1)
         return [
             Dot(
@@ -94,8 +96,11 @@ def draw_trends(aspects: Sequence[PlaceAspect]) -> dict[str, Trend]:
 
     trends = {
         aspect.aspect: Trend(
-            dots([(each.year, each.positive, each.negative) for each in aspect.years]),
-            dots([(each.year, each.peers_positive or 0, each.peers_negative or 0) for each in aspect.years]),
+            dots([(each.year, each.positive, each.negative) for each in aspect.years], 1),
+            dots(
+                [(each.year, each.peers_positive or 0, each.peers_negative or 0) for each in aspect.years],
+                FEWEST_AT_PEERS,
+            ),
             xs,
         )
         for aspect in aspects

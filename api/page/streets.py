@@ -20,7 +20,7 @@ SHARPEST_BEND = math.radians(35)
 STEEPEST = math.radians(-105)  # of writing
 LETTER_WIDTH, CLEARANCE, EDGE = 6.0, 17, 9
 SPOTS_ON_A_STRETCH = (0.5, 0.2, 0.8)
-SHIFTS_OFF_A_HUDDLE = (0, 24j, -24j, 38j, -38j)
+SHIFTS_OFF_A_HUDDLE = (0, 20j, -20j)
 
 UNIT = re.compile(r"(#|\b(ste|suite|unit|apt|bldg)\b).*", re.IGNORECASE)
 NUMBER_OR_COMPASS = re.compile(r"\b(\d+[a-z]?|[nsew]|[ns][ew])\b\.?", re.IGNORECASE)

@@ -62,7 +62,7 @@ def test_an_area_is_where_most_points_huddle():
 
 
 def test_a_trend_shows_shares_and_skips_silent_years():
-    years = [Year(2020, 4, 0, 5, 5), Year(2021, 0, 0, 1, 3), Year(2022, 0, 1, None, None)]
+    years = [Year(2020, 4, 0, 5, 5), Year(2021, 0, 0, 2, 6), Year(2022, 0, 1, None, None)]
     (trend,) = draw_trends(
         [SimpleNamespace(aspect="food", years=years), SimpleNamespace(aspect="pet", years=[])]
     ).values()
