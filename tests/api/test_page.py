@@ -8,6 +8,10 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from pers_graph.api.access import Access
+from pers_graph.api.app import create_app
+from pers_graph.api.settings import HttpSettings
+
 MARKUP = '<img src=x onerror="document.title=1"> & </blockquote>'
 expect.set_options(timeout=30_000)
 
@@ -20,8 +24,17 @@ def browser():
         yield playwright.chromium.launch(executable_path=program)
 
 
+@pytest.fixture(scope="module")
+def planned(own_town):
+    """Neo4j is slow to plan a query for the first time. On a busy machine that could pass a request's deadline."""
+    pers = own_town.service
+    client = create_app(pers, Access(pers.settings, HttpSettings()), access_log=False).test_client()
+    for path in ("/?user=u1&explain=rank&n=11", "/?explain=dense", "/place?place=p2&user=u1", "/reviews?place=p2"):
+        assert client.get(path).status_code == 200
+
+
 @pytest.fixture
-def page(browser):
+def page(browser, planned):
     """Fails the test if a script breaks, the content policy blocks something, or another machine is asked."""
     with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
         page, problems = context.new_page(), []
