@@ -35,6 +35,7 @@ class NextVersion:
         added = ((0, 0), (0, places.height - known.height))
         self.faulted = np.pad(served.ranker.state.faulted, added)
         self._lists = replace(served.lists, place_ids=places["id"].to_list(), standouts=np.pad(served.standouts, added))
+        self.faulted[:, self.removed] = self._lists.standouts[:, self.removed] = False
         self._models = served.following(self._lists)
         self._written: list[Path] = []
 
