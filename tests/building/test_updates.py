@@ -13,9 +13,10 @@ from pers_graph.aspects.profiles import Profiler
 from pers_graph.build import pipeline, profiling, staying_current, update
 from pers_graph.build.corpus_copy import CorpusCopy
 from pers_graph.build.next_version import NextVersion
-from pers_graph.edits import edges
-from pers_graph.graph import changes
+from pers_graph.edits import edges, editor, refresh
+from pers_graph.graph import changes, opinions
 from pers_graph.graph.corpus_file import CorpusFile, keys_of
+from pers_graph.graph.deferred import Deferred
 from pers_graph.recommend.reads import read_stored
 from tests.building.stages import At
 
@@ -171,6 +172,29 @@ def test_all_pages_come_from_one_ranking_since_no_stale_list_is_served(pers, loa
         assert read_stored(pers.graph, user, "core") and pages()[0] == pages()[1]
         change()
         assert read_stored(pers.graph, user, "core") is None and pages()[0] == pages()[1]
+
+
+def test_a_write_at_a_busy_place_reads_none_of_its_reviews_under_the_lock(pers, monkeypatch):
+    def counts():
+        aspects = pers.place("p4").aspects
+        return {
+            each.aspect: (each.positive, each.negative, [(y.year, y.positive) for y in each.years]) for each in aspects
+        }
+
+    def read_opinions(runner, of, *arguments):
+        readers.append((of, type(runner)))
+        return opinions.read_opinions(runner, of, *arguments)
+
+    before, readers = counts(), []
+    monkeypatch.setattr(editor, "MOST_TEXTS_LOCKED", 3)
+    monkeypatch.setattr(refresh, "read_opinions", read_opinions)
+    assert pers.add_review("passer-by", "p4", PRAISE, stars=5, date=last_day(pers)).aspects["service"] > 0
+    counted = counts()
+    assert counted["service"][0] == before["service"][0] + 1 and "places" not in dict(readers)
+    assert pers.add_review("passer-by", "p4", PRAISE, stars=4, date=last_day(pers)).aspects["service"] > 0
+    assert counts() == counted
+    pers.delete_user("passer-by")
+    assert counts() == before and {kind for of, kind in readers if of == "places"} == {Deferred}
 
 
 def random_change(pers, load, rng, number):

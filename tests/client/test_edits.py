@@ -16,7 +16,9 @@ def pers(spare_town):
 
 @pytest.fixture
 def user(pers):
-    return pers.query("MATCH (u:User)-[:RECOMMENDED {rank: 1}]->() RETURN u.id AS id ORDER BY id")[0]["id"]
+    """One whose stored list is served, whatever earlier tests have written."""
+    pers.store_lists(["u10"])
+    return "u10"
 
 
 def ids(answer):
