@@ -10,6 +10,7 @@ services:
       NEO4J_dbms_security_procedures_unrestricted: gds.*
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
+      NEO4J_browser_post__connect__cmd: "param {aspect: null, lat: null, lon: null, place: null, user: null}"
       NEO4J_db_checkpoint_interval_time: 3m
       NEO4J_db_tx__log_preallocate: "false"
       NEO4J_db_tx__log_rotation_retention__policy: keep_none

@@ -15,7 +15,7 @@ from pers_graph.edits.blocking import set_quote_blocked
 from pers_graph.edits.editor import Editor
 from pers_graph.errors import BadInput
 from pers_graph.events import Event, Preferences
-from pers_graph.graph import schema
+from pers_graph.graph import browser, schema
 from pers_graph.graph.builds import read_record
 from pers_graph.graph.changes import read_freshness
 from pers_graph.graph.connection import Graph
@@ -279,7 +279,11 @@ class Pers:
 
     def query(self, cypher: str, /, **parameters: Any) -> list[dict[str, Any]]:
         """Run your own Cypher. It also works on a database that PERS would refuse to use."""
-        return self._connect().query(cypher, **parameters)
+        return self._connect().query(cypher, **(browser.default_parameters(cypher) | parameters))
+
+    def saved_query(self, name: str, /, **parameters: Any) -> list[dict[str, Any]]:
+        """Run one of the queries for Neo4j Browser, such as "list_with_quotes" with `user="u1"`."""
+        return self.query(browser.saved_query(name), **parameters)
 
     # Writes, which take effect at once
 

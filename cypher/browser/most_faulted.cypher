@@ -1,4 +1,5 @@
-// Where reviewers complain most, and of what.
+// The open places where reviewers complain most, and of what.
 MATCH (marker:PERS), (place:Place)-[known:KNOWN_FOR {build: marker.build, faulted: true}]->()
-RETURN place.name AS place, known.reason AS complaint, known.quote AS quote
-ORDER BY known.score LIMIT 20
+WHERE coalesce(place.open, true)
+RETURN place.id AS id, place.name AS place, known.reason AS complaint, known.quote AS quote
+ORDER BY known.score, id LIMIT 20

@@ -9,6 +9,7 @@ CALL () {
   UNWIND row[1] AS entry
   MATCH (place:Place {id: entry[0]})
   CREATE (user)-[edge:RECOMMENDED]->(place)
-  SET edge = entry[1], edge.build = $build, edge.revision = $revisions[row[0]], edge.epoch = $epoch
+  SET edge = entry[1], edge.build = $build, edge.revision = $revisions[row[0]], edge.epoch = $epoch,
+    edge.place_revision = place.revision  // Neo4j Browser tells by it that the reason may have changed.
 }
 RETURN count(build)

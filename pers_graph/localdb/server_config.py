@@ -7,6 +7,7 @@ it is given is relative to the server's folder.
 import shutil
 from pathlib import Path
 
+from pers_graph.graph.browser import post_connect_commands
 from pers_graph.localdb.install import RUNTIME
 from pers_graph.resources import memory_bytes
 from pers_graph.settings import Settings
@@ -46,6 +47,7 @@ def write_config(folder: Path, settings: Settings, bolt_port: int, http_port: in
         shutil.copyfile(LOG_CONFIG, folder / name)
     usual_page_cache = f"{memory_bytes() * PAGE_CACHE_PERCENT // 100 // 2**20}m"
     options = SHARED_OPTIONS | {
+        "browser.post_connect_cmd": post_connect_commands(),
         "server.default_listen_address": HOST,
         "server.default_advertised_address": HOST,
         "server.bolt.enabled": "true",

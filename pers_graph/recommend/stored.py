@@ -5,14 +5,17 @@ from typing import Any
 
 from pers_graph.aspects.claims import is_linked
 from pers_graph.aspects.config import Linking
+from pers_graph.explain.evidence import PlaceEvidence
 from pers_graph.explain.graphs import Grouping
 from pers_graph.explain.presenting import Entry
 from pers_graph.explain.shingles import cluster_id
 from pers_graph.recommend.reads import StoredEntry
-from pers_graph.results import Because, Recommendations
+from pers_graph.results import Because, Item, Recommendations
 
 
-def to_edges(answer: Recommendations, groupings: Mapping[str, Sequence[Grouping]]) -> list[tuple[str, dict[str, Any]]]:
+def to_edges(
+    answer: Recommendations, entries: Sequence[Entry], groupings: Mapping[str, Sequence[Grouping]]
+) -> list[tuple[str, dict[str, Any]]]:
     """`by_METHOD` names the groups that hold the place; `METHOD_slots` has a group number and a position for each."""
     edges: list[dict[str, Any]] = [
         {
@@ -26,8 +29,9 @@ def to_edges(answer: Recommendations, groupings: Mapping[str, Sequence[Grouping]
             "because": item.because and item.because.place_id,
             "because_name": item.because and item.because.name,
             "because_link": item.because and item.because.link,
+            **_quoted_claim(item, entry.evidence),
         }
-        for item in answer.items
+        for item, entry in zip(answer.items, entries, strict=True)
     ]
     for method, groups in groupings.items():
         for number, (aspects, places) in enumerate(groups):
@@ -35,6 +39,20 @@ def to_edges(answer: Recommendations, groupings: Mapping[str, Sequence[Grouping]
                 edges[place].setdefault(f"by_{method}", []).append(cluster_id(aspects))
                 edges[place].setdefault(f"{method}_slots", []).extend((number, position))
     return [(item.place_id, edge) for item, edge in zip(answer.items, edges, strict=True)]
+
+
+def _quoted_claim(item: Item, evidence: PlaceEvidence) -> dict[str, str]:
+    """Which edge holds the item's quote, if not that of its aspect. A copy of the quote would outlive an erasure."""
+    if item.quote is None:
+        return {}
+    aspects = [each.aspect for each in evidence.aspects if each.praised and each.quoted() == item.quote]
+    if item.aspect in aspects:
+        return {}
+    if item.aspect is None and aspects:
+        return {"quoted_aspect": aspects[0]}
+    return next(
+        ({"quoted_term": each.text} for each in evidence.highlights if each.praised and each.quoted() == item.quote), {}
+    )
 
 
 def to_entries(stored: Sequence[StoredEntry]) -> list[Entry]:

@@ -40,7 +40,7 @@ class ListWriter:
             lists = lister.rank(subjects, self._rank)
         groupings = {method: lister.group(subjects, lists, method, self._algorithms) for method in METHODS}
         rows = [
-            (answer.user_id, to_edges(answer, {method: groups[index] for method, groups in groupings.items()}))
+            (answer.user_id, to_edges(answer, lists[index], {method: own[index] for method, own in groupings.items()}))
             for index, answer in enumerate(lister.explain(subjects, lists, groupings["core"]))
         ]
         with self._writing:

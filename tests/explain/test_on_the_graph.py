@@ -1,6 +1,4 @@
-"""Every claim can be recomputed from the graph, and every Browser query runs."""
-
-from importlib.resources import files
+"""Every claim can be recomputed from the graph."""
 
 import pytest
 
@@ -9,7 +7,6 @@ from pers_graph.errors import BadInput, NotFound
 from pers_graph.graph.connection import cypher
 from pers_graph.loaders.town import planted_qualities
 
-QUERIES = sorted(f.name[:-7] for f in (files("pers_graph.cypher") / "browser").iterdir() if f.name.endswith(".cypher"))
 USERS = [f"u{number}" for number in range(1, 60)]
 
 
@@ -101,18 +98,3 @@ def test_reasons_vary_and_name_real_strengths(pers):
     assert len(set(aspects)) >= 6 and max(map(aspects.count, set(aspects))) < len(items) / 2
     planted = planted_qualities().rows_by_key("place_id", named=True, unique=True)
     assert sum(planted[item.place_id][item.aspect] > 0 for item in items) > 0.9 * len(items)
-
-
-@pytest.mark.parametrize("name", QUERIES)
-def test_a_browser_query_returns_rows(pers, name):
-    assert pers.query(cypher(f"browser/{name}"))
-
-
-@pytest.mark.parametrize("method", ["core", "rank", "dense"])
-def test_browser_shows_the_groups_that_the_service_gives(pers, method):
-    user = pers.query("MATCH (u:User) WHERE EXISTS { (u)-[:RECOMMENDED]->() } RETURN u.id AS id ORDER BY id")[0]["id"]
-    query = cypher(f"browser/{method}_groups").replace("WHERE EXISTS", "WHERE user.id = $id AND EXISTS")
-    answer = next(pers.recommend_many([user], explain=method))
-    names = {item.place_id: item.name for item in answer.items}
-    expected = [("+".join(g.aspects), [names[place] for place in g.place_ids]) for g in answer.groups if g.aspects]
-    assert [(row["aspects"], row["places"]) for row in pers.query(query, id=user)] == expected

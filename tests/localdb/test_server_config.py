@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from pers_graph.errors import BadInput
+from pers_graph.graph import browser
 from pers_graph.localdb import server_config
 from pers_graph.settings import Settings, read_settings
 
@@ -46,6 +47,7 @@ def test_compose_gives_neo4j_the_local_servers_options_and_logging():
         for name, value in neo4j["environment"].items()
     }
     assert server_config.SHARED_OPTIONS.items() <= options.items()
+    assert options["browser.post_connect_cmd"] == browser.parameters_command()
     mounted = {volume.split(":")[1]: ROOT / volume.split(":")[0] for volume in neo4j["volumes"]}
     for option in ("server.logs.config", "server.logs.user.config"):
         assert mounted[options[option]].read_bytes() == server_config.LOG_CONFIG.read_bytes()
