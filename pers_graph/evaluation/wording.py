@@ -9,7 +9,7 @@ from pers_graph.evaluation.trials import FULL
 HEADLINE_MEASURE = f"NDCG@{LONGEST}"
 # These are always defined. The rest are where a table uses them.
 BASIC_TERMS = {
-    "Hit": "A listed place, new to the user, that they liked in the held-out reviews.",
+    "Hit": "A listed place, new to the user, that they liked in the held-out data, or visited with no verdict.",
     f"@{LONGEST}": f"Measured on the first {LONGEST} places of each list, and likewise for other numbers.",
     "95% interval": f"The range that holds 95% of the results when the users are drawn anew {RESAMPLES:,} times. Two "
     "methods are compared on the same draws. It does not cover the luck of training, which another seed shows.",
