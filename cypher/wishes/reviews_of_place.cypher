@@ -1,0 +1,2 @@
+MATCH (:Place {id: $id})<-[:REVIEWS]-(review:Review)
+RETURN collect(review.id)
