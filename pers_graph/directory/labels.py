@@ -42,6 +42,10 @@ class Labels:
             raise BadInput(f"No place has the {self._kind} {name[:100]!r}. {self._suggestion(name, current)}".strip())
         return marked
 
+    def spellings(self) -> Iterator[tuple[str, "array[int]"]]:
+        """Each with the rows that bear it, retired ones too."""
+        return (each for spellings in self._rows.values() for each in spellings.items())
+
     def counts(self, counted: Flags) -> Counter[str]:
         """How many of those rows bear each label, under its commonest spelling."""
         counts: Counter[str] = Counter()

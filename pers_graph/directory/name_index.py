@@ -55,7 +55,7 @@ class NameIndex:
         fit[self._containing(phrase)] = WITHIN_A_WORD
         fit[self._with_every(needed, among, slips=False)] = EVERY_WORD
         fit[self._containing(f" {phrase}")] = PHRASE
-        fit[self._bearing(self._starting_with(joined))] = PHRASE
+        fit[self.bearing(self._starting_with(joined))] = PHRASE
         fit[~among] = NO_FIT
         if (fit == NO_FIT).all():
             fit[self._with_every(needed, among, slips=True)] = WITH_SLIPS
@@ -66,7 +66,7 @@ class NameIndex:
     def _with_every(self, words: Iterable[str], among: Flags, slips: bool) -> Flags:
         for word in words:
             if among.any():
-                among = among & self._bearing(self._starting_with(word) + (self._resembling(word) if slips else []))
+                among = among & self.bearing(self._starting_with(word) + (self._resembling(word) if slips else []))
         return among
 
     def _containing(self, text: str) -> NDArray[np.intp]:
@@ -90,7 +90,8 @@ class NameIndex:
             )
         ]
 
-    def _bearing(self, words: Iterable[str]) -> Flags:
+    def bearing(self, words: Iterable[str]) -> Flags:
+        """[rows] the names that have any of these very words."""
         marked = np.zeros(len(self), bool)
-        marked[np.frombuffer(b"".join(self._rows[word] for word in words), np.intc)] = True
+        marked[np.frombuffer(b"".join(self._rows.get(word, b"") for word in words), np.intc)] = True
         return marked

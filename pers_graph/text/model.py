@@ -61,8 +61,11 @@ class AspectSentimentModel:
 
     def analyse(self, texts: Sequence[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
         """What `read` and `phrase_opinions` return, in one pass over the texts."""
-        parts = self.map_parsed(lambda parsed: (parsed.mentions(), phrase_opinions(parsed, self.lexicon)), texts)
+        parts = self.map_parsed(self.opinions_in, texts)
         return pl.concat(mentions for mentions, _ in parts), pl.concat(phrases for _, phrases in parts)
+
+    def opinions_in(self, parsed: ParsedTexts) -> tuple[pl.DataFrame, pl.DataFrame]:
+        return parsed.mentions(), phrase_opinions(parsed, self.lexicon)
 
     def count_foreign(self, texts: Sequence[str], read: pl.Series) -> int:
         """How many texts are in another language, but for the rows `read`, in which some English was found."""
