@@ -6,3 +6,5 @@ FOREACH (claim IN [(place)-[edge:KNOWN_FOR|PRAISED_FOR|FAULTED_FOR]->()
     REMOVE claim.quote, claim.quote_review, claim.quote_date, claim.quote_stars
     FOREACH (summary IN [(place)-[edge:SUMMARISED_IN]->() | edge] | DELETE summary)))
 FOREACH (quote IN [(review)<-[edge:QUOTES]-(place) | edge] | DELETE quote)
+// The index of wishes still holds the review. A request sees from this count that it must look again.
+SET place.withdrawals = coalesce(place.withdrawals, 0) + 1

@@ -15,6 +15,8 @@ from pers_graph.ranking.filters import Filters
 from pers_graph.ranking.history import History
 from pers_graph.ranking.ranker import Ranker, Ranking
 from pers_graph.text.model import AspectSentimentModel
+from pers_graph.wishes.indexing import Analysed, analyse_and_index
+from pers_graph.wishes.segment import merge
 
 TEXTS_A_TASK, USERS_A_TASK = 1000, 100
 WAIT_SECONDS = 30
@@ -39,10 +41,10 @@ class ModelPart(WorkerPlugin):
         shutil.rmtree(self._folder, ignore_errors=True)
 
 
-def _call(plugin: str, method: str, *arguments: Any) -> Any:
+def _call(plugin: str, method: Callable[..., Any], *arguments: Any) -> Any:
     part = get_worker().plugins[plugin]
     assert isinstance(part, ModelPart)
-    return getattr(part.opened, method)(*arguments)
+    return method(part.opened, *arguments)
 
 
 class DaskCluster:
@@ -66,15 +68,16 @@ class DaskCluster:
             for name in self._shipped:
                 self._client.unregister_worker_plugin(name)
 
-    def read(self, model: BuildModels, texts: Sequence[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
+    def read(self, model: BuildModels, texts: Sequence[str]) -> Analysed:
         def joined(tables: Sequence[pl.DataFrame]) -> pl.DataFrame:
             return pl.concat(each.with_columns(pl.col("row") + task * TEXTS_A_TASK) for task, each in enumerate(tables))
 
-        parts = self._spread(self._ship(model, "reader", AspectSentimentModel.open), "analyse", texts, TEXTS_A_TASK)
-        return joined([mentions for mentions, _ in parts]), joined([phrases for _, phrases in parts])
+        reader = self._ship(model, "reader", AspectSentimentModel.open)
+        mentions, phrases, segments = zip(*self._spread(reader, analyse_and_index, texts, TEXTS_A_TASK), strict=True)
+        return joined(mentions), joined(phrases), merge(segments)
 
     def rank(self, model: BuildModels, histories: Sequence[History], filters: Filters, n: int) -> list[Ranking]:
-        parts = self._spread(self._ship(model, "ranker", Ranker.open), "rank", histories, USERS_A_TASK, filters, n)
+        parts = self._spread(self._ship(model, "ranker", Ranker.open), Ranker.rank, histories, USERS_A_TASK, filters, n)
         return [ranked for part in parts for ranked in part]
 
     def _ship(self, model: BuildModels, part: str, open_part: Callable[[Path], AspectSentimentModel | Ranker]) -> str:
@@ -85,7 +88,7 @@ class DaskCluster:
                 self._shipped.add(name)
         return name
 
-    def _spread(self, plugin: str, method: str, items: Sequence[Any], size: int, *arguments: Any) -> list[Any]:
+    def _spread(self, plugin: str, method: Callable[..., Any], items: Sequence[Any], size: int, *arguments: Any) -> list[Any]:
         # Dask runs a task again elsewhere if its worker dies.
         futures = [
             self._client.submit(_call, plugin, method, items[start : start + size], *arguments, pure=False)

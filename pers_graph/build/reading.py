@@ -11,6 +11,7 @@ from pers_graph.aspects.mentions import MentionTables
 from pers_graph.build.analysis import analyse_all
 from pers_graph.build.draft import Draft
 from pers_graph.build.plan import why_retrain
+from pers_graph.build.wish_index import WishIndexer
 from pers_graph.build.workers import Workers
 from pers_graph.graph.opinions import read_opinions, read_texts
 
@@ -19,11 +20,11 @@ TEXT_MODEL_ID_LENGTH = 12  # hexadecimal digits; every analysed text stores it
 
 @dataclass
 class TextCounts:
-    analysed: int
+    analysed: int = 0
     other_language: int = 0
 
 
-def read_reviews(draft: Draft, place_ids: list[str], workers: Workers) -> tuple[MentionTables, TextCounts]:
+def read_reviews(draft: Draft, place_ids: list[str], workers: Workers, indexer: WishIndexer) -> tuple[MentionTables, TextCounts]:
     """Every review with its analysis."""
     kept = _keep_text_model(draft)
     with draft.progress.stage("Reading the graph", len(place_ids)) as advance:
@@ -31,10 +32,12 @@ def read_reviews(draft: Draft, place_ids: list[str], workers: Workers) -> tuple[
     unread = opinions.reviews.filter("unread")
     if not kept:
         _train_text_model(draft, unread)
-    models, counts = draft.models(), TextCounts(unread.height)
+    models, counts = draft.models(), TextCounts()
 
     def analyse(texts: list[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
-        mentions, phrases = workers.read(models, texts)
+        mentions, phrases, segment = workers.read(models, texts)
+        indexer.take(unread.slice(counts.analysed, len(texts)), segment)  # The batches come in order.
+        counts.analysed += len(texts)
         counts.other_language += models.text_model.count_foreign(texts, mentions["row"])
         return mentions, phrases
 

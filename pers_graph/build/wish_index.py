@@ -8,16 +8,22 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from pers_graph import artifacts
+from pers_graph.aspects.config import VoicesConfig
+from pers_graph.aspects.mentions import MentionTables
+from pers_graph.build.draft import Draft
+from pers_graph.explain.quotes.candidates import established_users
+from pers_graph.wishes.model import MEANINGS
 from pers_graph.errors import Unavailable
 from pers_graph.graph.connection import Runner
 from pers_graph.graph.opinions import read_texts
 from pers_graph.graph.wishes import read_nodes, read_withdrawals
 from pers_graph.models import BuildModels
-from pers_graph.wishes.index import save_reviews
+from pers_graph.wishes.index import WishIndex, save_reviews
 from pers_graph.wishes.indexing import checksum, index_texts
 from pers_graph.wishes.reviews import describe_reviews, review_keys
 from pers_graph.wishes.segment import Segment
-from pers_graph.wishes.segment_files import SegmentWriter
+from pers_graph.wishes.segment_files import SegmentWriter, link_files
 
 TEXTS_A_BATCH = 20_000
 
@@ -28,6 +34,8 @@ class WishIndexer:
     def __init__(self, runner: Runner, folder: Path, place_ids: Sequence[str], places: Sequence[int]) -> None:
         self._runner, self._folder, self._place_ids = runner, folder, place_ids
         self._places, self._writer = np.array(places, np.int64), SegmentWriter(folder)
+        self._described: list[pl.DataFrame] = []
+        self._ids = [pl.DataFrame(schema={"key": pl.Int64, "review": pl.String, "is_tip": pl.Boolean})]
         # Read before any text, so that a request notices whatever is erased from now on.
         self._withdrawals = read_withdrawals(runner, [place_ids[place] for place in places])[0]
 
@@ -36,29 +44,34 @@ class WishIndexer:
         is_review = ~texts["is_tip"].to_numpy()
         self._writer.add(segment.keeping(is_review), review_keys(texts["review"].filter(is_review)))
 
-    def finish(
-        self, model: BuildModels, last: BuildModels | None, reviews: pl.DataFrame, established: pl.Series
-    ) -> None:
-        """`reviews` are all the rows of `MentionTables.reviews` of the places, and `established` some of their users."""
+    def describe(self, reviews: pl.DataFrame, established: pl.Series, config: VoicesConfig) -> None:
+        """All the rows of `MentionTables.reviews` of some of the places, and which of their users have a history."""
         reviews = reviews.filter(~pl.col("is_tip"))
         ids = reviews["review"].to_list()
         reviews = reviews.with_columns(key=review_keys(ids), node=read_nodes(self._runner, ids))
-        described = describe_reviews(reviews, established, model.priors.config.voices)
+        self._described.append(describe_reviews(reviews, established, config))
+        self._ids.append(reviews.select("key", "review", "is_tip"))
+
+    def finish(self, model: BuildModels, last: BuildModels | None) -> None:
+        """Once all the places have been described."""
+        reviews, described = pl.concat(self._ids), self._described
         withdrawals = np.zeros(len(self._place_ids), np.int64)
         if last:
             index = last.wishes.index
             if last.id == model.id:  # An update numbers places as its build did.
                 others = index.reviews.table().filter(~pl.col("place").is_in(self._places))
-                described = pl.concat([others.join(described, on="key", how="anti"), described])
+                described = [others.join(reviews, on="key", how="anti"), *described]
                 withdrawals[: len(index.withdrawals)] = index.withdrawals
-            self._take_over(last, self._still_true(last, reviews, described["key"].to_numpy()))
+            self._take_over(last, self._still_true(last, reviews, pl.concat(described)["key"].to_numpy()))
         withdrawals[self._places] = self._withdrawals
         missing = reviews.filter(~pl.col("key").is_in(self._writer.keys))
         for batch in missing.iter_slices(TEXTS_A_BATCH):
             segment = index_texts(model.text_model, read_texts(self._runner, batch))
             self._writer.add(segment, batch["key"].to_numpy())
+        if not len(self._writer.keys):  # An index with no review still has a segment.
+            self._writer.add(index_texts(model.text_model, []), self._writer.keys)
         segments = self._writer.finish()
-        in_order = pl.DataFrame({"key": self._writer.keys}).join(described, on="key", maintain_order="left")
+        in_order = pl.DataFrame({"key": self._writer.keys}).join(pl.concat(described), on="key", maintain_order="left")
         save_reviews(self._folder, segments, in_order, withdrawals)
 
     def _still_true(self, last: BuildModels, reviews: pl.DataFrame, keys: NDArray[np.int64]) -> NDArray[np.bool_]:
@@ -85,9 +98,37 @@ class WishIndexer:
                 self._writer.add(segment.keeping(kept[own]), keys)
 
 
-def reusable(last: BuildModels | None, reader: str) -> BuildModels | None:
+def write_wishes(draft: Draft, indexer: WishIndexer, tables: MentionTables) -> None:
+    """The stage of a build."""
+    from pers_graph.wishes.learning import learn_meanings
+
+    folder, model, config = draft.folder / "wishes", draft.models(), draft.config
+    indexer.describe(tables.reviews, established_users(tables.reviews, config.explain.quotes), config.aspects.voices)
+    indexer.finish(model, _reusable(draft))
+    meanings = learn_meanings(WishIndex(folder), model.text_model, config.wishes, draft.settings.cache)
+    artifacts.save(meanings, folder, MEANINGS)
+    draft.seal("wishes")
+
+
+def update_wishes(
+    runner: Runner,
+    served: BuildModels,
+    model: BuildModels,
+    folder: Path,
+    changed: Sequence[int],
+    batches: Sequence[tuple[pl.DataFrame, pl.Series]],
+) -> None:
+    """The step of an update. `batches` are arguments of `WishIndexer.describe`, which cover the `changed` places."""
+    indexer = WishIndexer(runner, folder, model.place_ids, changed)
+    for reviews, established in batches:
+        indexer.describe(reviews, established, model.priors.config.voices)
+    indexer.finish(model, served)
+    link_files(served.wishes.folder, MEANINGS, folder, MEANINGS)
+
+
+def _reusable(draft: Draft) -> BuildModels | None:
     """The last build, if its index is whole and was made by the same text model."""
-    if last and last.record.reader == reader:
+    if draft.last and draft.last.record.reader == draft.record.reader:
         with suppress(Unavailable):
-            return last if last.wishes else None
+            return draft.last if draft.last.wishes else None
     return None

@@ -4,26 +4,25 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Protocol
 
-import polars as pl
-
 from pers_graph.errors import BadInput
 from pers_graph.models import BuildModels
 from pers_graph.ranking.filters import Filters
 from pers_graph.ranking.history import History
 from pers_graph.ranking.ranker import Ranking
+from pers_graph.wishes.indexing import Analysed, analyse_and_index
 
 
 class Workers(Protocol):
-    def read(self, model: BuildModels, texts: Sequence[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
-        """What `model.text_model.analyse` returns."""
+    def read(self, model: BuildModels, texts: Sequence[str]) -> Analysed:
+        """What `analyse_and_index` returns."""
 
     def rank(self, model: BuildModels, histories: Sequence[History], filters: Filters, n: int) -> list[Ranking]:
         """What `model.ranker.rank` returns."""
 
 
 class ThisProcess:
-    def read(self, model: BuildModels, texts: Sequence[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
-        return model.text_model.analyse(texts)
+    def read(self, model: BuildModels, texts: Sequence[str]) -> Analysed:
+        return analyse_and_index(model.text_model, texts)
 
     def rank(self, model: BuildModels, histories: Sequence[History], filters: Filters, n: int) -> list[Ranking]:
         return model.ranker.rank(histories, filters, n)

@@ -29,6 +29,7 @@ class Filters:
     among: Ints | None = None
     exclude: Ints = field(default_factory=no_places)
     revisit: bool = False  # places that the person has been to may return, unless their review is no like
+    wish_fit: Floats | None = None  # [places] the log of the chance that each fits a wish
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,7 +19,7 @@ class GroupQuery:
     ) -> None:
         """`passing` is what `passing_places` gives for the filters."""
         self.rules, self.histories, self._scorer = rules, histories, scorer
-        self._revisit = filters.revisit
+        self._revisit, self.wish_fit = filters.revisit, filters.wish_fit
         snapshot, near = rules.snapshot, locate(filters.near)
         region = _shared_region(snapshot.catalog, histories, near)
         self.queries = [Query(history, region, snapshot) for history in histories]
@@ -62,6 +62,12 @@ class GroupQuery:
         if self.point is not None:
             xyz = self.rules.snapshot.catalog.xyz[places]
             terms["distance"] = self.rules.distance_term(squared_km(xyz, self.point))
+        if self.wish_fit is not None:
+            is_known = self.point is not None or any(
+                len(each.places) or len(each.events.places) or each.cares for each in self.histories
+            )
+            config = self.rules.config
+            terms["wish"] = (config.wish_weight if is_known else config.lone_wish_weight) * self.wish_fit[places]
         return terms
 
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 LATEST_OWN_PLACES = 30
 POOL_SHARE_AT_A_POINT = 0.25  # such a pool is made anew for each list, and distance has already narrowed it
+POOL_SHARE_OF_A_WISH = 0.1  # likewise
 
 
 class RetrievalConfig(Section):
@@ -61,6 +62,10 @@ class Retriever:
 
     def _pool(self, group: "GroupQuery") -> Pool:
         catalog, scope = self._snapshot.catalog, group.scope
+        if group.wish_fit is not None:
+            places = np.flatnonzero(scope.passing & scope.home(catalog))
+            promise = sum(group.rule_terms(places).values(), self._appeal[places])
+            return self._pool_of(places[top(promise, int(self._config.pool * POOL_SHARE_OF_A_WISH))])
         if group.point is not None:
             places = np.flatnonzero(scope.passing & scope.home(catalog))
             promise = self._appeal[places] + group.rules.distance_term(catalog.squared_km(group.point)[places])

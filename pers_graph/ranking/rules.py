@@ -35,6 +35,10 @@ class RulesConfig(Section):
     """How strongly a point that the person gives draws the list toward it."""
     distance_scale_km: float = Field(default=1.5, gt=0)
     """Places nearer than this to such a point lose little."""
+    wish_weight: float = Field(default=3.0, ge=0)
+    """How much it counts that a place fits a wish better than another that fits, against the person's taste."""
+    lone_wish_weight: float = Field(default=25.0, ge=0)
+    """The same for someone of whom only the wish is known, so that popularity just breaks ties."""
     veto_share: float = Field(default=0.2, gt=0, le=1)
     """The share of a group that rules a place out, by having been there or by caring about its fault."""
 

@@ -21,6 +21,8 @@ QUOTE_LENGTHS, QUOTE_FITS = (3, 8, 18, 34), (0, 1, 1, 0)
 NEUTRAL_MERIT = 0.3  # of a sentence with no opinion, such as "They have live jazz on Fridays."
 HIGHEST_MERIT = np.iinfo(np.uint8).max
 
+Analysed = tuple[pl.DataFrame, pl.DataFrame, Segment]
+
 
 def checksum(text: str) -> int:
     return zlib.crc32(text.encode(errors="replace"))
@@ -85,7 +87,7 @@ def _merits(parsed: ParsedTexts, sentence: Ints, polarity: Floats) -> NDArray[np
     return np.asarray(HIGHEST_MERIT * merit * ~complains, np.uint8)
 
 
-def analyse_and_index(model: AspectSentimentModel, texts: Sequence[str]) -> tuple[pl.DataFrame, pl.DataFrame, Segment]:
+def analyse_and_index(model: AspectSentimentModel, texts: Sequence[str]) -> Analysed:
     """What `model.analyse` returns, and the texts' segment, from one pass over them."""
     parts = model.map_parsed(lambda parsed: (*model.opinions_in(parsed), index_parsed(parsed, model, texts)), texts)
     mentions, phrases, segments = zip(*parts, strict=True)
