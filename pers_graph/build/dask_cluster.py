@@ -88,7 +88,9 @@ class DaskCluster:
                 self._shipped.add(name)
         return name
 
-    def _spread(self, plugin: str, method: Callable[..., Any], items: Sequence[Any], size: int, *arguments: Any) -> list[Any]:
+    def _spread(
+        self, plugin: str, method: Callable[..., Any], items: Sequence[Any], size: int, *arguments: Any
+    ) -> list[Any]:
         # Dask runs a task again elsewhere if its worker dies.
         futures = [
             self._client.submit(_call, plugin, method, items[start : start + size], *arguments, pure=False)

@@ -16,6 +16,7 @@ from pers_graph.build.profiling import write_profiles
 from pers_graph.build.reading import read_reviews
 from pers_graph.build.stored_lists import store_lists
 from pers_graph.build.switch import clear_others, switch_to
+from pers_graph.build.wish_index import WishIndexer, write_wishes
 from pers_graph.build.workers import Workers, workers_at
 from pers_graph.bulk import seldom_collecting
 from pers_graph.errors import BadInput, Unavailable
@@ -45,7 +46,12 @@ def _run(draft: Draft, workers: Workers, all_users: bool) -> BuildSummary:
     graph, progress = draft.graph, draft.progress
     _begin(draft)
     places = read_places(graph)
-    tables, texts = read_reviews(draft, places["id"].to_list(), workers)
+    place_ids = places["id"].to_list()
+    indexer = WishIndexer(graph, draft.folder / "wishes", place_ids, range(len(place_ids)))
+    tables, texts = read_reviews(draft, place_ids, workers, indexer)
+    with progress.stage("Wishes"):
+        write_wishes(draft, indexer, tables)
+    del indexer
     corpus = _ranking_corpus(draft, places, tables, write_profiles(draft, places, tables))
     listed = [user for (user,) in graph.stream("build/users")] if all_users else _regular_users(draft, tables)
     users, reviews = len(tables.user_ids), tables.reviews.height

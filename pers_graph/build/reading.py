@@ -24,7 +24,9 @@ class TextCounts:
     other_language: int = 0
 
 
-def read_reviews(draft: Draft, place_ids: list[str], workers: Workers, indexer: WishIndexer) -> tuple[MentionTables, TextCounts]:
+def read_reviews(
+    draft: Draft, place_ids: list[str], workers: Workers, indexer: WishIndexer
+) -> tuple[MentionTables, TextCounts]:
     """Every review with its analysis."""
     kept = _keep_text_model(draft)
     with draft.progress.stage("Reading the graph", len(place_ids)) as advance:

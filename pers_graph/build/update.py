@@ -14,6 +14,7 @@ from pers_graph.build.corpus_copy import CorpusCopy
 from pers_graph.build.due import BuildDue, check_models
 from pers_graph.build.next_version import NextVersion
 from pers_graph.build.quoting import CheckingQuoter, quote_checker
+from pers_graph.build.wish_index import update_wishes
 from pers_graph.edits.edges import batches, revise_quotes
 from pers_graph.edits.refresh import Gathered, gather, profile_places, refresh, revise_places, revise_users
 from pers_graph.errors import Conflict, NeedsBuild
@@ -134,6 +135,11 @@ class _Update:
             if reason := retraining_due(self._served.ranker, corpus):
                 raise BuildDue(reason)
             refresh_ranker(self._served.ranker, corpus, new_texts).save(self._next.folder("ranker"))
+        with self._progress.stage("Wishes"):
+            changed = self._model.numbers(place for step in steps for place in step.revisions.places).tolist()
+            tables = [step.gathered.tables for step in steps]
+            read = [(each.reviews, self._corpus.established(each.user_ids)) for each in tables]
+            update_wishes(self._graph, self._served, self._model, self._next.folder("wishes"), changed, read)
             self._next.finish()
 
     def _revise_places(self, step: _PlacesStep) -> None:

@@ -12,15 +12,15 @@ from pers_graph import artifacts
 from pers_graph.aspects.config import VoicesConfig
 from pers_graph.aspects.mentions import MentionTables
 from pers_graph.build.draft import Draft
-from pers_graph.explain.quotes.candidates import established_users
-from pers_graph.wishes.model import MEANINGS
 from pers_graph.errors import Unavailable
+from pers_graph.explain.quotes.candidates import established_users
 from pers_graph.graph.connection import Runner
 from pers_graph.graph.opinions import read_texts
 from pers_graph.graph.wishes import read_nodes, read_withdrawals
 from pers_graph.models import BuildModels
 from pers_graph.wishes.index import WishIndex, save_reviews
 from pers_graph.wishes.indexing import checksum, index_texts
+from pers_graph.wishes.model import MEANINGS
 from pers_graph.wishes.reviews import describe_reviews, review_keys
 from pers_graph.wishes.segment import Segment
 from pers_graph.wishes.segment_files import SegmentWriter, link_files

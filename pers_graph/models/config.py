@@ -12,6 +12,7 @@ from pers_graph.explain.config import ExplainConfig
 from pers_graph.graph.builds import BuildRecord
 from pers_graph.ranking.config import RankingConfig
 from pers_graph.text.config import TextConfig
+from pers_graph.wishes.config import WishesConfig
 
 LARGEST_SEED = 2**32 - 1  # what NumPy, polars and torch all take
 
@@ -41,6 +42,7 @@ class Config(Section):
     aspects: AspectsConfig = AspectsConfig()
     ranking: RankingConfig = RankingConfig()
     explain: ExplainConfig = ExplainConfig()
+    wishes: WishesConfig = WishesConfig()
 
 
 # Whole settings, only what differs from the defaults, a TOML file of that, or "default".

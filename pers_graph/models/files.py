@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from pers_graph.explain.quotes.lexicon import Lexicon
     from pers_graph.ranking.ranker import Ranker
     from pers_graph.text.model import AspectSentimentModel
+    from pers_graph.wishes.model import WishModel
 
 # Raise this whenever the model files or the derived edges change in a way that an earlier build's would be misread.
 MODEL_FORMAT = 2
@@ -51,7 +52,7 @@ Checksums = dict[str, dict[str, str]]  # by folder, then by file
 
 
 class BuildModels:
-    """A folder for each part: reader (the text model), ranker, profiler, quoting and lists.
+    """A folder for each part: reader (the text model), ranker, profiler, quoting, wishes and lists.
 
     An update writes some parts anew, into folders that end in its number, such as ranker.3.
     """
@@ -118,6 +119,12 @@ class BuildModels:
         from pers_graph.explain.quotes.lexicon import Lexicon
 
         return artifacts.load(Lexicon, self.part("quoting"))
+
+    @cached_property
+    def wishes(self) -> "WishModel":
+        from pers_graph.wishes.model import WishModel
+
+        return WishModel(self.part("wishes"))
 
     @property
     def explainer(self) -> Explainer:

@@ -24,6 +24,7 @@ from pers_graph.ranking.ranker import Ranking
 from pers_graph.recommend.filtering import add_openings, narrowed
 from pers_graph.recommend.options import LONGEST_LIST, ListOptions
 from pers_graph.recommend.reads import Person, read_evidence, tastes_by_aspect
+from pers_graph.recommend.wishing import Wishing
 from pers_graph.results import Recommendations
 
 STATED_STARS = 5.0  # what it counts for to say that one likes a place
@@ -76,11 +77,14 @@ class Lister:
     def __init__(self, graph: Graph, model: BuildModels, options: ListOptions) -> None:
         self.graph, self.model, self.options = graph, model, options
         self._evidence: dict[str, PlaceEvidence | None] = {}
+        self._wishing = None if options.want is None else Wishing(graph, model, options.want)
 
     def lists(self, subjects: Sequence[Subject], rank: Rank | None = None) -> list[Recommendations]:
         entries = self.rank(subjects, rank)
         answers = self.explain(subjects, entries)
         add_openings((item for answer in answers for item in answer.items), self.graph, self.options)
+        if self._wishing:
+            self._wishing.complete(answers, quoted=self.options.explain != "none")
         return answers
 
     def rank(self, subjects: Sequence[Subject], rank: Rank | None = None) -> list[list[Entry]]:
@@ -157,7 +161,7 @@ class Lister:
             standouts = np.flatnonzero(model.standouts[model.priors.names.index(options.aspect)])
             among = standouts if among is None else np.intersect1d(among, standouts)
         near = None if options.lat is None or options.lon is None else (options.lat, options.lon)
-        return Filters(
+        filters = Filters(
             near,
             options.radius_km,
             options.city,
@@ -166,12 +170,15 @@ class Lister:
             model.numbers(options.exclude),
             options.revisit,
         )
+        return self._wishing.narrowed(filters) if self._wishing else filters
 
     def _read_evidence(self, results: Sequence[Ranking]) -> None:
         places = {
             place for result in results for part in (result.places, result.because) for place in part.ravel().tolist()
         }
         ids = [self.model.place_ids[place] for place in places if place >= 0]
+        if self._wishing:
+            self._wishing.look_up(place for result in results for place in result.places.tolist())
         if missing := [place for place in ids if place not in self._evidence]:
             evidence = self.options.explain != "none" or self.options.aspect is not None
             found = read_evidence(self.graph, self.model.id, missing, evidence, self.model.version)
@@ -180,6 +187,8 @@ class Lister:
     def _offered(self, place_id: str) -> bool:
         evidence, aspect = self._evidence[place_id], self.options.aspect
         if evidence is None or not evidence.open:
+            return False
+        if self._wishing and not self._wishing.still_fits(self.model.place_numbers[place_id]):
             return False
         return aspect is None or any(each.aspect == aspect and each.stands_out for each in evidence.aspects)
 

@@ -85,7 +85,9 @@ class Wishing:
         """The indexed reviews of these places that the graph no longer has."""
         index, known, gone = self._wishes.index, self._wishes.erased, []
         ids = [self._model.place_ids[place] for place in places]
-        for place, place_id, (withdrawals, count) in zip(places, ids, read_withdrawals(self._graph, ids).T.tolist(), strict=True):
+        for place, place_id, (withdrawals, count) in zip(
+            places, ids, read_withdrawals(self._graph, ids).T.tolist(), strict=True
+        ):
             if withdrawals == index.withdrawals[place] and count >= index.contents.review_counts[place]:
                 continue
             if place not in known or known[place][0] != (withdrawals, count):

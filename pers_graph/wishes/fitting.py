@@ -6,7 +6,6 @@ also draws on "wifi". The parts of a wish are joined as the logs of their chance
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
 
 import numpy as np
 
@@ -120,12 +119,18 @@ class Fitter:
         own_topics = topics = own[:built] @ meanings.basis
         related, weights, synonyms = self._related(thing, own_topics / (np.linalg.norm(own) + TINY))
         if len(related):
-            topics = (1 - config.related_share) * own_topics + config.related_share * weights @ meanings.word_topics[related]
+            topics = (1 - config.related_share) * own_topics + config.related_share * weights @ meanings.word_topics[
+                related
+            ]
         fit = own.copy()
         fit[:built] *= 1 - config.smoothing
         fit[:built] += meanings.basis @ (topics - (1 - config.smoothing) * own_topics)
         explained, unexplained = topics @ topics, max(own @ own - own_topics @ own_topics, 0)
-        return (fit - fit.mean()) / (fit.std() + TINY), float(np.sqrt(explained / (explained + unexplained + TINY))), synonyms
+        return (
+            (fit - fit.mean()) / (fit.std() + TINY),
+            float(np.sqrt(explained / (explained + unexplained + TINY))),
+            synonyms,
+        )
 
     def _related(self, thing: Thing, own_topics: Floats) -> tuple[Ints, Floats, list[str]]:
         """Usual words of like meaning, weights for them that add up to 1, and the synonyms among them."""
@@ -135,13 +140,17 @@ class Fitter:
             return np.empty(0, np.int64), np.empty(0), []
         likeness = meanings.usual_vectors @ unit_length(meanings.vectors[numbers].astype(np.float32).mean(axis=0))
         words = np.argpartition(-likeness, min(NOMINEES, len(likeness) - 1))[:NOMINEES]
-        merits = likeness[words] + TOPIC_WEIGHT * (meanings.word_topics[words] @ own_topics) / meanings.word_norms[words]
+        merits = (
+            likeness[words] + TOPIC_WEIGHT * (meanings.word_topics[words] @ own_topics) / meanings.word_norms[words]
+        )
         best = np.argsort(-merits, kind="stable")[:RELATED]
         words, weights = words[best], np.exp((merits[best] - merits.max()) / TEMPERATURE)
         synonyms = []
         if len(thing.phrase) == 1:
             agreements = unit_length(meanings.word_topics[words]) @ unit_length(own_topics)
-            is_alike = (likeness[words] >= SYNONYM_LIKENESS) & ((agreements >= SYNONYM_AGREEMENT) | (not len(thing.mentions)))
+            is_alike = (likeness[words] >= SYNONYM_LIKENESS) & (
+                (agreements >= SYNONYM_AGREEMENT) | (not len(thing.mentions))
+            )
             synonyms = [meanings.words[word] for word in words[is_alike] if self._may_stand_for(word, numbers[0])]
         return words, weights / weights.sum(), synonyms[:MOST_SYNONYMS]
 
@@ -150,4 +159,4 @@ class Fitter:
         one, other = meanings.words[word], meanings.words[asked]
         if stem(one) == stem(other) or meanings.is_name[word]:
             return False
-        return bool(meanings.is_whole[[word, asked]].all()) or len(commonprefix([one, other])) >= SHARED_LETTERS
+        return bool(meanings.is_whole[[word, asked]].all()) or one[:SHARED_LETTERS] == other[:SHARED_LETTERS]

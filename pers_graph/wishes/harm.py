@@ -4,6 +4,7 @@ It is a logistic regression on the mean and the maximum of the words' vectors, t
 transformer that checks a build's quotes.
 """
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,8 +12,6 @@ import numpy as np
 from pers_graph.explain.quotes.lexicon import WORD
 from pers_graph.text.tokens import Floats
 from pers_graph.wishes.meanings import Meanings
-
-import re
 
 PENALTY = 0.002  # on the squares of the weights
 _WORDS = re.compile(WORD)

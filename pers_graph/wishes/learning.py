@@ -57,7 +57,9 @@ def learn_meanings(index: WishIndex, model: AspectSentimentModel, config: Wishes
     )
     examples = read_examples(HARMS)
     is_harm = [any(HARM in clause.signs for clause in example) for example in examples]
-    harmful, harmless = ([each for each, harm in zip(examples, is_harm, strict=True) if harm == kind] for kind in (1, 0))
+    harmful, harmless = (
+        [each for each, harm in zip(examples, is_harm, strict=True) if harm == kind] for kind in (1, 0)
+    )
     return replace(meanings, harm_weights=fit_weights(list(texts_of(harmful)), list(texts_of(harmless)), meanings))
 
 

@@ -15,8 +15,10 @@ PRIOR_MENTIONS, PRIOR_PEOPLE = 0.1, 10  # They keep one mention, or a place with
 TINY = 1e-9
 
 
-def excess(counts: Floats, contents: Contents, places: Ints | slice = slice(None), totals: Floats | None = None) -> Floats:
-    """[words, places] How far mentions exceed what a place's amount of text predicts. Square roots even out the noise."""
+def excess(
+    counts: Floats, contents: Contents, places: Ints | slice = slice(None), totals: Floats | None = None
+) -> Floats:
+    """[words, places] How far mentions exceed what so much text predicts. Square roots even out the noise."""
     expected = (counts.sum(axis=-1) if totals is None else totals)[..., None] * contents.shares[places]
     sizes = contents.shares[places] * contents.people.sum() + PRIOR_PEOPLE
     gaps: Floats = (np.sqrt(counts + PRIOR_MENTIONS) - np.sqrt(expected + PRIOR_MENTIONS)) / np.sqrt(sizes)

@@ -78,7 +78,9 @@ class WishQuoter:
         words = telling_words(sentence, Setting(place.name, allowed), self._lexicon)
         if words is None or sentence in self._shown or risk(sentence, meanings) > self._max_risk:
             return False
-        return bool(self._index.reviews.is_established[review]) or all(self._is_borne_out(word, review) for word in words)
+        return bool(self._index.reviews.is_established[review]) or all(
+            self._is_borne_out(word, review) for word in words
+        )
 
     def _is_borne_out(self, word: str, review: int) -> bool:
         """Whether someone other than its author uses the word of the same place."""

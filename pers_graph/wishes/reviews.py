@@ -14,7 +14,6 @@ from pers_graph.explain.quotes.candidates import LUKEWARM_MERIT, quotable_review
 from pers_graph.wishes.terms import digest
 
 
-
 def review_keys(review_ids: Iterable[str]) -> NDArray[np.int64]:
     return np.fromiter(map(digest, review_ids), np.int64)
 
