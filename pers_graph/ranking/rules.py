@@ -37,7 +37,7 @@ class RulesConfig(Section):
     """Places nearer than this to such a point lose little."""
     wish_weight: float = Field(default=3.0, ge=0)
     """How much it counts that a place fits a wish better than another that fits, against the person's taste."""
-    lone_wish_weight: float = Field(default=25.0, ge=0)
+    lone_wish_weight: float = Field(default=80.0, ge=0)
     """The same for someone of whom only the wish is known, so that popularity just breaks ties."""
     veto_share: float = Field(default=0.2, gt=0, le=1)
     """The share of a group that rules a place out, by having been there or by caring about its fault."""

@@ -4,6 +4,7 @@ A word's mentions at a place are set against what that much text predicts, and s
 also draws on "wifi". The parts of a wish are joined as the logs of their chances.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,7 +14,7 @@ from pers_graph.text.tokens import Bools, Floats, Ints
 from pers_graph.wishes.config import WishesConfig
 from pers_graph.wishes.index import Mentions, WishIndex
 from pers_graph.wishes.listings import Listings
-from pers_graph.wishes.meanings import TINY, Meanings, excess, unit_length
+from pers_graph.wishes.meanings import TINY, TOPICAL, Meanings, excess, unit_length
 from pers_graph.wishes.segment import Tone
 from pers_graph.wishes.terms import stem
 from pers_graph.wishes.understanding import Part, Thing
@@ -21,14 +22,16 @@ from pers_graph.wishes.understanding import Part, Thing
 NOMINEES, RELATED = 60, 12  # The general vectors nominate words, and agreement in topics helps to choose among them.
 TOPIC_WEIGHT, TEMPERATURE = 0.5, 0.2
 # A related word is a synonym, and so counts as evidence, if it is this alike in vector and in topics.
-SYNONYM_LIKENESS, SYNONYM_AGREEMENT, MOST_SYNONYMS = 0.62, 0.55, 4
-SHARED_LETTERS = 5  # A word whose vector was pieced together must also start alike, as "deliver" and "delivers" do.
+SYNONYM_LIKENESS, SYNONYM_AGREEMENT, MOST_SYNONYMS = 0.68, 0.55, 4
+# A word whose vector was pieced together must also be a form of the other, as "delivered" is of "delivers".
+ENDING = re.compile(r"(?:e?d|ing|e?r|e?st|l?y|ness|e)$")
+SIBLINGS = re.compile(r"day$|^(?:breakfast|brunch|lunch|dinner|wife|husband)$")  # alike, and yet no synonyms
 USUAL_COMPLAINTS = 0.5  # A word such as "loud" is mostly a complaint, so whoever wishes for it wants those too.
 LABEL_SUPPORT = 0.5  # The fit of the places with a label that only holds the word: "hot" is not meant by "Hot Dogs".
 SEVERAL = 3  # people
 SLOPE, UNWANTED_FIT = 0.7, 1.0
-THIN_EVIDENCE = 0.5  # what a place loses if nobody speaks of a part; half as much for one person, and so on
-PARTS_FOR_ONE_MISSING, TOPICAL = 3, 0.75  # A long wish forgives a missing part, but not one such as a cuisine.
+THIN_EVIDENCE = 0.2  # what a place loses if nobody speaks of a part; half as much for one person, and so on
+PARTS_FOR_ONE_MISSING = 3  # A long wish forgives a missing part, but not one such as a cuisine.
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,6 +160,7 @@ class Fitter:
     def _may_stand_for(self, word: int, asked: int) -> bool:
         meanings = self._meanings
         one, other = meanings.words[word], meanings.words[asked]
-        if stem(one) == stem(other) or meanings.is_name[word]:
+        if stem(one) == stem(other) or meanings.is_name[word] or SIBLINGS.search(one):
             return False
-        return bool(meanings.is_whole[[word, asked]].all()) or one[:SHARED_LETTERS] == other[:SHARED_LETTERS]
+        roots = {ENDING.sub("", stem(each)) for each in (one, other)}
+        return bool(meanings.is_whole[[word, asked]].all()) or len(roots) == 1

@@ -90,7 +90,7 @@ def _count_mentions(index: WishIndex, words: list[str], config: WishesConfig) ->
 
 
 def _find_basis(counts: csr_array, index: WishIndex, topics: int) -> Floats:
-    """[places, topics] The busiest places teach which words go together, and every place is then placed by its words."""
+    """[places, topics] The busiest places teach which words go together, and then all are placed by their words."""
     busiest = np.sort(np.argsort(-index.contents.shares, kind="stable")[:TEACHING_PLACES])
     totals = counts.sum(axis=1)
     table = excess(counts[:, busiest].toarray(), index.contents, busiest, totals)

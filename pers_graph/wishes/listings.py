@@ -14,7 +14,7 @@ from pers_graph.wishes.index import Phrase
 from pers_graph.wishes.terms import NEGATIONS, STOP_WORDS, stem, word_set
 
 _INSIDE_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_SAY_NOTHING = STOP_WORDS | word_set("restaurants business good accepts allowed options")
+_SAY_NOTHING = STOP_WORDS | word_set("food restaurants business good accepts allowed options")
 
 
 class Listings:

@@ -13,6 +13,7 @@ from pers_graph.wishes.terms import stem
 
 PRIOR_MENTIONS, PRIOR_PEOPLE = 0.1, 10  # They keep one mention, or a place with few reviews, from standing out.
 TINY = 1e-9
+TOPICAL = 0.72  # The topics explain this much of where a cuisine or a kind of place is mentioned.
 
 
 def excess(
@@ -64,6 +65,10 @@ class Meanings:
             return number
         singular = stem(word)
         return self._usual_stems.get(singular, self._numbers.get(singular))
+
+    def is_topical(self, word: str) -> bool:
+        number = self._usual_stems.get(stem(word))
+        return number is not None and bool(np.linalg.norm(self.word_topics[number]) > TOPICAL * self.word_norms[number])
 
     def numbers(self, words: list[str] | tuple[str, ...]) -> list[int]:
         """Of those that are known."""

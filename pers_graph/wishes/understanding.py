@@ -12,7 +12,9 @@ from pers_graph.wishes.segment import Tone
 from pers_graph.wishes.terms import NO_TERM, term_of
 
 MOST_THINGS = 16
-COMMONER = 15  # A slip is at least this many times rarer than the word that was meant.
+COMMONER = 60  # A slip is at least this many times rarer than the word that was meant.
+# A short word lies one letter from many others, so it is no slip if this share of reviews has it: "pint", not "point".
+SHORT_WORD, REAL_SHARE = 6, 1e-4
 LONGEST_PHRASE = 4  # words
 # Words in a row are a set phrase if they make up these shares of the uses of their rarest and their commonest word.
 RAREST_SHARE, COMMONEST_SHARE, FEWEST_USES = 0.07, 0.005, 3
@@ -38,8 +40,9 @@ class Part:
 
 
 def understand(wish: str, index: WishIndex, meanings: Meanings) -> list[Part]:
-    words = parse([_mended(word, index, meanings) for word in split_wish(wish)])
-    spans = list(_find_phrases(words, index))
+    typed = parse(split_wish(wish))
+    words = parse([_mended(word.text, index, meanings) if word.tells else word.text for word in typed])
+    spans = list(_find_phrases(words, index, meanings))
     if len(spans) > MOST_THINGS:
         raise BadInput(f"want may name {MOST_THINGS} things at most.")
     parts: list[Part] = []
@@ -71,30 +74,34 @@ def _mended(word: str, index: WishIndex, meanings: Meanings) -> str:
     if not slips or term_of(word) == NO_TERM or meanings.is_whole[meanings.numbers([word])].any():
         return word
     uses = index.uses((word,))
+    if len(word) <= SHORT_WORD and uses > REAL_SHARE * len(index.reviews.key):
+        return word
     commoner = meanings.usual_words[: int((meanings.uses > COMMONER * uses).sum())]
     # Among words equally near, the first is the commonest. A word that several people write needs a closer match.
     nearest = process.extractOne(word, commoner, scorer=OSA.distance, score_cutoff=1 if uses >= FEWEST_USES else slips)
     return nearest[0] if nearest and (not uses or nearest[0][0] == word[0]) else word
 
 
-def _find_phrases(words: Sequence[Word], index: WishIndex) -> Iterator[tuple[int, int]]:
+def _find_phrases(words: Sequence[Word], index: WishIndex, meanings: Meanings) -> Iterator[tuple[int, int]]:
     """Where each thing starts and stops, the longest first."""
     first = 0
     while first < len(words):
         stops = range(min(first + LONGEST_PHRASE, len(words)), first + 1, -1)
-        stop = next((stop for stop in stops if _is_set_phrase(words[first:stop], index)), first + 1)
+        stop = next((stop for stop in stops if _is_set_phrase(words[first:stop], index, meanings)), first + 1)
         if any(word.tells for word in words[first:stop]):
             yield first, stop
         first = stop
 
 
-def _is_set_phrase(words: Sequence[Word], index: WishIndex) -> bool:
+def _is_set_phrase(words: Sequence[Word], index: WishIndex, meanings: Meanings) -> bool:
     phrase = tuple(word.text for word in words)
     if NO_TERM in (term_of(phrase[0]), term_of(phrase[-1])) or len({word.wanted for word in words}) > 1:
         return False
     if "or" in phrase or not any(word.tells for word in words) or not all(word[0].isalnum() for word in phrase):
         return False
     if not words[0].tells and len(words) <= 2:  # "good pizza"
+        return False
+    if not words[-1].tells and meanings.is_topical(phrase[0]):  # "Thai food" is just Thai, unlike "fast food".
         return False
     uses = [index.uses((word,)) for word in phrase if term_of(word) != NO_TERM]
     needed = max(FEWEST_USES, RAREST_SHARE * min(uses), COMMONEST_SHARE * max(uses))
