@@ -20,7 +20,7 @@ from pers_graph.wishes.terms import stem
 from pers_graph.wishes.understanding import Part, Thing
 
 NOMINEES, RELATED = 60, 12  # The general vectors nominate words, and agreement in topics helps to choose among them.
-TOPIC_WEIGHT, TEMPERATURE = 0.5, 0.2
+TOPIC_WEIGHT, TEMPERATURE = 0.5, 0.4
 # A related word is a synonym, and so counts as evidence, if it is this alike in vector and in topics.
 SYNONYM_LIKENESS, SYNONYM_AGREEMENT, MOST_SYNONYMS = 0.68, 0.55, 4
 # A word whose vector was pieced together must also be a form of the other, as "delivered" is of "delivers".
@@ -86,7 +86,8 @@ class Fitter:
         return WishFit(fitted, scores, fits & (lacking <= may_lack), may_lack)
 
     def _log_chance(self, fit: Floats, topicality: float) -> Floats:
-        chances: Floats = -topicality * np.logaddexp(0, SLOPE * (self._config.full_fit - fit))
+        """A vague word counts for less."""
+        chances: Floats = -(topicality**0.5) * np.logaddexp(0, SLOPE * (self._config.full_fit - fit))
         return chances
 
     def _fit_part(self, part: Part) -> PartFit:
