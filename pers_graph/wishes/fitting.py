@@ -108,8 +108,8 @@ class Fitter:
         fit = np.max(fits, axis=0) + config.name_gain * named + config.label_gain * is_labelled
         every = Mentions.joined(list(said.values()))
         least = Tone.FAULTED if (every.tone == Tone.FAULTED).sum() > USUAL_COMPLAINTS * len(every) else Tone.NEUTRAL
-        agrees, say = every.tone >= least, index.reviews.say.take(every.review)
-        people, against = (np.bincount(every.place, say * side, index.places) for side in (agrees, ~agrees))
+        agrees = every.tone >= least
+        people, against = (index.total(every, side) for side in (agrees, ~agrees))
         said = {text: mentions[mentions.tone >= least] for text, mentions in said.items()}
         return PartFit(
             part, said, labels, named, fit, max(topicalities), people * (people >= against), named | is_labelled
@@ -129,7 +129,7 @@ class Fitter:
         fit = own.copy()
         fit[:built] *= 1 - config.smoothing
         fit[:built] += meanings.basis @ (topics - (1 - config.smoothing) * own_topics)
-        explained, unexplained = topics @ topics, max(own @ own - own_topics @ own_topics, 0)
+        explained, unexplained = float(topics @ topics), max(float(own @ own - own_topics @ own_topics), 0)
         return (
             (fit - fit.mean()) / (fit.std() + TINY),
             float(np.sqrt(explained / (explained + unexplained + TINY))),

@@ -99,8 +99,12 @@ class WishIndex:
         """[places] Each person counts once at most, and a denial not at all."""
         by_tone = np.ones(len(Tone), np.float32)
         by_tone[[Tone.DENIED, Tone.FAULTED]] = 0, complaint_weight
-        weights = self.reviews.say.take(mentions.review) * by_tone.take(mentions.tone)
-        return np.bincount(mentions.place, weights, self.places).astype(np.float32)
+        return self.total(mentions, by_tone.take(mentions.tone))
+
+    def total(self, mentions: Mentions, weights: Floats | Bools) -> Floats:
+        """[places] All that one person wrote of a place shares one say."""
+        shared = self.reviews.say.take(mentions.review) * weights
+        return np.bincount(mentions.place, shared, self.places).astype(np.float32)
 
     def checksums(self, reviews: Ints) -> Ints:
         return _gather([each.checksums for each in self.segments], self._first_reviews, reviews)
