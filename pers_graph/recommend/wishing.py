@@ -20,7 +20,7 @@ from pers_graph.wishes.reviews import review_keys
 from pers_graph.wishes.segment import Tone
 from pers_graph.wishes.understanding import understand
 
-ROUNDS = (slice(0, 4), slice(4, 20))  # While a claim lacks a quote, these of its candidates are read in turn.
+ROUNDS = (slice(0, 7), slice(7, 25))  # of each claim's candidates; the second is for items with no quote at all
 Said = dict[str, Mentions]  # by word or phrase
 
 
@@ -119,7 +119,12 @@ class Wishing:
             if said
         ]
         for turn in ROUNDS:
-            waiting = [(each, claim) for each, claim in waiting if not each.quote and len(claim.mentions) > turn.start]
+            quoted = {claim.place.place_id for each, claim in waiting if each.quote}
+            waiting = [
+                (each, claim)
+                for each, claim in waiting
+                if claim.place.place_id not in quoted and len(claim.mentions) > turn.start
+            ]
             if not waiting:
                 return
             claims = [claim._replace(mentions=claim.mentions[turn]) for _, claim in waiting]

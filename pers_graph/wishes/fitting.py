@@ -12,7 +12,7 @@ import numpy as np
 
 from pers_graph.text.tokens import Bools, Floats, Ints
 from pers_graph.wishes.config import WishesConfig
-from pers_graph.wishes.index import Mentions, WishIndex
+from pers_graph.wishes.index import Mentions, Phrase, WishIndex
 from pers_graph.wishes.listings import Listings
 from pers_graph.wishes.meanings import TINY, TOPICAL, Meanings, excess, unit_length
 from pers_graph.wishes.segment import Tone
@@ -65,9 +65,11 @@ def forgivable(part: PartFit) -> bool:
 class Fitter:
     def __init__(self, index: WishIndex, meanings: Meanings, listings: Listings, config: WishesConfig) -> None:
         self._index, self._meanings, self._listings, self._config = index, meanings, listings, config
+        self._likeness: dict[Phrase, Floats] = {}  # [usual words]
 
     def fit(self, parts: Sequence[Part]) -> WishFit:
         config, places = self._config, self._index.places
+        self._compare([thing.phrase for part in parts for thing in (*part.choices, *part.hints)])
         fitted = [self._fit_part(part) for part in parts]
         scores, fits, lacking = np.zeros(places, np.float32), np.ones(places, bool), np.zeros(places, int)
         for each in fitted:
@@ -84,6 +86,13 @@ class Fitter:
             fits &= is_shown | forgivable(each)
         may_lack = sum(part.wanted for part in parts) // PARTS_FOR_ONE_MISSING
         return WishFit(fitted, scores, fits & (lacking <= may_lack), may_lack)
+
+    def _compare(self, phrases: Sequence[Phrase]) -> None:
+        """All at once, since reading the usual words' vectors is what takes time."""
+        meanings = self._meanings
+        if known := {phrase: numbers for phrase in phrases if (numbers := meanings.numbers(phrase))}:
+            means = np.array([meanings.vectors[numbers].mean(axis=0, dtype=np.float32) for numbers in known.values()])
+            self._likeness = dict(zip(known, (meanings.usual_vectors @ unit_length(means).T).T, strict=True))
 
     def _log_chance(self, fit: Floats, topicality: float) -> Floats:
         """A vague word counts for less."""
@@ -142,7 +151,7 @@ class Fitter:
         numbers = meanings.numbers(thing.phrase)
         if not numbers or not len(meanings.uses):
             return np.empty(0, np.int64), np.empty(0), []
-        likeness = meanings.usual_vectors @ unit_length(meanings.vectors[numbers].astype(np.float32).mean(axis=0))
+        likeness = self._likeness[thing.phrase]
         words = np.argpartition(-likeness, min(NOMINEES, len(likeness) - 1))[:NOMINEES]
         merits = (
             likeness[words] + TOPIC_WEIGHT * (meanings.word_topics[words] @ own_topics) / meanings.word_norms[words]

@@ -1,18 +1,17 @@
 """Splits a wish into clauses by its grammar alone: what is wanted, what is ruled out, and what are alternatives."""
 
+import re
+import unicodedata
 from dataclasses import dataclass
 
-import polars as pl
-
 from pers_graph.text.phrases.english import FUNCTION_WORDS
-from pers_graph.text.tokens import split_words
 from pers_graph.wishes.terms import NEGATIONS, NO_TERM, term_of, word_set
 
 _RULING_OUT = NEGATIONS | word_set("except excluding avoid avoiding minus hate dislike sans anything_but other_than")
 _RULING_OUT |= word_set("instead_of rather_than apart_from tired_of sick_of allergic_to away_from shouldn't")
 _NO_MATTER = word_set("don't_mind don't_care doesn't_matter not_just not_only nothing_but can't_wait")
 # These end a clause, and with it what a "not" applies to.
-_TURNS = word_set("but though yet just only with that where while which so because please , ; ! ? ( ) — ...")
+_TURNS = word_set("but though yet just only with that where while which so because please , ; ! ? ( ) — .")
 _JOINS = word_set("and & plus for at in near when after before by")  # These end a clause, but a "not" carries on.
 _CHOICES = word_set("or nor /")
 # How people ask, as against what they ask for.
@@ -23,6 +22,7 @@ _ASKING = word_set(
     show someplace sort spot spots stuff take tasty thing things tonight type want wanted wants"""
 )
 _GRAMMAR = FUNCTION_WORDS - word_set("inside outside")
+_TOKEN = re.compile(r"[^\W\d_]+(?:'[a-z]+)?|\d+|[.!?,;()&/—]")
 _LONGEST_FORMULA = 3  # words; above, a _ joins those of one formula
 
 
@@ -36,8 +36,8 @@ class Word:
 
 
 def split_wish(wish: str) -> list[str]:
-    plain = wish.encode(errors="replace").decode()  # A command line may hold half of a character.
-    return split_words(pl.Series([plain])).explode().drop_nulls().to_list()
+    """Much as `split_words` does, which takes too long to start for one line."""
+    return _TOKEN.findall(unicodedata.normalize("NFC", wish).lower().replace("\u2019", "'").replace(" - ", ","))
 
 
 def parse(tokens: list[str]) -> list[Word]:

@@ -14,8 +14,9 @@ from pers_graph.wishes.harm import risk
 from pers_graph.wishes.index import Mentions, WishIndex
 from pers_graph.wishes.indexing import HIGHEST_MERIT, checksum
 from pers_graph.wishes.meanings import Meanings
+from pers_graph.wishes.parsing import split_wish
 from pers_graph.wishes.segment import Tone
-from pers_graph.wishes.terms import NO_TERM, digest, term_of
+from pers_graph.wishes.terms import NEGATIONS, NO_TERM, digest, term_of
 
 # These outweigh any merit, which is at most 1.
 SETTLED_FIRST, ESTABLISHED_FIRST = 4, 2
@@ -71,6 +72,8 @@ class WishQuoter:
 
     def _passes(self, sentence: str, review: int, claim: Claim) -> bool:
         place, meanings = claim.place, self._meanings
+        if NEGATIONS.intersection(split_wish(sentence)):  # These are what the text model most often misreads.
+            return False
         # Whoever asks for a waiter by name, or for a word that few write, is not shown more of it than others are.
         numbers = meanings.numbers(" ".join(claim.terms).split())
         asked = [meanings.words[word] for word in numbers if word < len(meanings.uses) and not meanings.is_name[word]]
