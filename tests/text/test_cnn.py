@@ -12,7 +12,7 @@ def cnn(monkeypatch):
     torch.manual_seed(0)
     cnn = Cnn(torch.randn(50, 8), learnt=np.arange(50) % 2 == 0, aspects=3)
     cnn.floors.data.normal_(std=0.5)
-    cnn.shifts.weight.data[1:].normal_()
+    cnn.embeddings.weight.data[1:].normal_()
     return cnn
 
 

@@ -18,50 +18,66 @@ from pers_graph.text.quantised import BREAK, CLAUSE_OUTPUTS, LOUDNESS, POLARITY,
 from pers_graph.text.tokens import Bools, Ints
 from pers_graph.text.training.tagging import MASKED, Tags, make_head
 
-CHANNELS, DILATIONS = 64, (1, 2, 4)
+CHANNELS, DILATIONS = 64, (1, 3)
+_OWN_DIMENSIONS = 32  # that training adds to a word's starting vector
+_WORDS_A_BLOCK = 256  # The processor's library compiles a kernel for each shape of matrix, so shapes should recur.
 _LARGEST_SUM = 32_000  # fits in 16 bits, with room for rounding
 _USUAL_BREAK = -2.0  # as a logit, before training
 
 
 class Cnn(nn.Module):
     def __init__(self, vectors: Tensor, learnt: Bools, aspects: int) -> None:
-        """`vectors` is [vocabulary, dimensions]. Training adds a shift to those of the `learnt` words."""
+        """`vectors` is [vocabulary, dimensions], and is fixed. The `learnt` words also get an embedding."""
         super().__init__()
         self.vectors = nn.Buffer(vectors)
-        self.shift_of_word = nn.Buffer(torch.from_numpy(np.cumsum(learnt) * learnt))
-        self.shifts = nn.Embedding.from_pretrained(  # type: ignore[no-untyped-call]
-            torch.zeros(learnt.sum() + 1, vectors.shape[1]), freeze=False, padding_idx=0
+        self.embedding_of_word = nn.Buffer(torch.from_numpy(np.cumsum(learnt) * learnt))
+        self.embeddings = nn.Embedding.from_pretrained(  # type: ignore[no-untyped-call]
+            torch.zeros(learnt.sum() + 1, _OWN_DIMENSIONS), freeze=False, padding_idx=0
         )
-        self.first = nn.Linear(vectors.shape[1], 3 * CHANNELS, bias=False)
+        self.first = nn.Linear(vectors.shape[1] + _OWN_DIMENSIONS, 3 * CHANNELS, bias=False)
+        self.first.weight.data[:, -_OWN_DIMENSIONS:] *= 2  # since the embeddings start from nothing
         self.layers = nn.ModuleList(nn.Linear(3 * CHANNELS, CHANNELS, bias=False) for _ in DILATIONS)
         self.floors = nn.Parameter(torch.zeros(1 + len(DILATIONS), CHANNELS))
         self.head = make_head(CHANNELS, aspects)
         self.clause_head = nn.Linear(CHANNELS, CLAUSE_OUTPUTS)
         self.clause_head.bias.data[BREAK] = _USUAL_BREAK
 
+    def kernels(self) -> list[Tensor]:
+        """The weights of the convolutions, each as a matrix."""
+        return [self.first.weight, *self.layers.parameters()]
+
     def tables(self, words: Tensor) -> Tensor:
         """[words, 3 * channels]: what each word adds to the first layer at each place in a window."""
-        return self.first(self.vectors[words] + self.shifts(self.shift_of_word[words]))  # type: ignore[no-any-return]
+        vectors = torch.cat([self.vectors[words], self.embeddings(self.embedding_of_word[words])], dim=1)
+        return self.first(vectors)  # type: ignore[no-any-return]
 
     def forward(self, ids: Ints, real: Bools) -> Tags:
         """Both are [sentences, longest]."""
         device = self.vectors.device
-        distinct, places = (torch.as_tensor(each, device=device) for each in np.unique(ids, return_inverse=True))
         is_word = torch.as_tensor(real, device=device)
         with fast_precision(device):
-            tables = self.tables(distinct)
-            floors, keep = self.floors.to(tables.dtype), is_word[..., None].to(tables.dtype)
-            before, itself, after = (F.embedding(places, tables) * keep).chunk(3, dim=2)
-            features = _at_least(_shifted(before, 1) + itself + _shifted(after, -1), floors[0]) * keep
-            for layer, dilation, floor in zip(self.layers, DILATIONS, floors[1:], strict=True):
-                update = layer(torch.cat([_shifted(features, dilation), features, _shifted(features, -dilation)], 2))
-                features = features + _at_least(update, floor) * keep
+            sums = self._first_sums(ids, real)
+            floors, keep = self.floors.to(sums.dtype), is_word[..., None].to(sums.dtype)
+            features = ((sums - floors[0]).relu() + floors[0]) * keep
+            for kernel, dilation, floor in zip(self.layers.parameters(), DILATIONS, floors[1:], strict=True):
+                update = _convolve(features, kernel, -floor, dilation).relu() + floor  # the maximum with the floor
+                features = torch.addcmul(features, update, keep)
         outputs, clause = self.head(features.float()), self.clause_head(features.float())
         breaks = F.softplus(clause[..., BREAK]).cumsum(dim=1)
         loudness = clause[..., LOUDNESS].masked_fill(~is_word, MASKED)
         heard = (loudness[:, None] - (breaks[:, None] - breaks[..., None]).abs()).softmax(dim=2)
         outputs[..., POLARITY] += heard @ clause[..., VOTE]
         return Tags(outputs, is_word)
+
+    def _first_sums(self, ids: Ints, real: Bools) -> Tensor:
+        """[sentences, longest, channels]. A word's tables are computed once, however often the batch has it."""
+        distinct, places = np.unique(ids, return_inverse=True)
+        words = np.pad(distinct, (0, -len(distinct) % _WORDS_A_BLOCK))
+        rows = np.pad((places + 1) * real, ((0, 0), (1, 1)))  # Row 0 is for where no word stands.
+        tables = F.pad(self.tables(torch.as_tensor(words, device=self.vectors.device)), (0, 0, 1, 0))
+        before, itself, after = tables.chunk(3, dim=1)
+        at = torch.as_tensor(rows, device=tables.device)
+        return F.embedding(at[:, :-2], before) + F.embedding(at[:, 1:-1], itself) + F.embedding(at[:, 2:], after)
 
     @torch.no_grad()
     def quantise(self) -> QuantisedCnn:
@@ -80,13 +96,8 @@ class Cnn(nn.Module):
         )
 
 
-def _shifted(features: Tensor, words: int) -> Tensor:
-    """Each word gets the features of the one that is `words` before it, or zeros."""
-    length = features.shape[1]
-    words = max(-length, min(words, length))
-    return F.pad(features, (0, 0, words, -words))
-
-
-def _at_least(values: Tensor, floor: Tensor) -> Tensor:
-    """The maximum of the two, in the form that torch differentiates fastest."""
-    return F.relu(values - floor) + floor
+def _convolve(features: Tensor, kernel: Tensor, bias: Tensor, dilation: int) -> Tensor:
+    """[sentences, longest, channels]. As images one pixel high, with the channels last, nothing needs copying."""
+    images, filters = (each.permute(0, 3, 1, 2) for each in (features[:, None], kernel.view(CHANNELS, 1, 3, CHANNELS)))
+    convolved = F.conv2d(images, filters, bias, padding=(0, dilation), dilation=(1, dilation))
+    return convolved.permute(0, 2, 3, 1).reshape(features.shape)

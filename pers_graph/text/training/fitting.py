@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional as F
+from torch.optim import AdamW, Muon, Optimizer
 from vaderSentiment.vaderSentiment import NEGATE, SentimentIntensityAnalyzer
 
 from pers_graph.device import best_device
@@ -27,7 +28,7 @@ _PRIOR_USES = 10  # in each verdict, so that a rare word's stars say little
 
 _LEARNT_WORDS = 10_000  # the commonest; the others are too rare to learn anything of, and keep their starting vectors
 _LABELLED_A_STEP, _STARRED_A_STEP = 192, 112
-_RATE = 5e-3
+_RATE, _KERNEL_RATE, _KERNEL_DECAY = 7e-3, 8e-3, 0.1
 _WORD_DROPOUT = 0.05
 _WORD_WEIGHT, _STAR_WEIGHT, _NAMING_WEIGHT = 2.5, 2.5, 0.2
 
@@ -101,8 +102,18 @@ def fit_cnn(
             yield loss
             advance(1)
 
-    minimise(losses(), steps, [(cnn.parameters(), _RATE)])
+    minimise(losses(), steps, _optimisers(cnn))
     return cnn.quantise()
+
+
+def _optimisers(cnn: Cnn) -> list[Optimizer]:
+    """Muon (Jordan et al., 2024) for the convolutions, which it fits in fewer steps, and AdamW for the rest."""
+    kernels = cnn.kernels()
+    others = [weights for weights in cnn.parameters() if not any(weights is kernel for kernel in kernels)]
+    return [
+        Muon(kernels, _KERNEL_RATE, _KERNEL_DECAY, adjust_lr_fn="match_rms_adamw"),
+        AdamW(others, _RATE, fused=True),
+    ]
 
 
 def _naming_loss(tags: Tags, labels: Labelled, naming: Bools) -> Tensor:

@@ -55,7 +55,11 @@ def make_labels(
     """The chosen sentences, the packaged and the user's examples, and sentences composed from all of those."""
     vocabulary, names = chosen.vocabulary, [aspect.name for aspect in aspects]
     own = [aspect for aspect in aspects if aspect.is_own]
-    written = label_examples(read_examples(), names, vocabulary)
+    examples = label_examples(read_examples(), names, vocabulary)
+    # The teacher reads only the examples whose labels leave something open: a user's own aspect, or a word's polarity.
+    is_open = np.logical_or.reduceat(~examples.word_polarity.any(axis=1), examples.sentences.starts) | bool(own)
+    written = examples[is_open]
+    advance(len(examples) - len(written))
     given = vocabulary.encode([text for aspect in aspects for text in (*aspect.seeds, *aspect.examples)])
     sentences = _concatenated([written.sentences, given, chosen.sentences.packed()])
     taught, vectors = teacher.label(sentences, vocabulary, advance)
@@ -76,7 +80,7 @@ def make_labels(
 
     is_written = np.arange(len(labels)) < len(written)
     written = _filled_in(written, labels[is_written], [aspect.is_own for aspect in aspects])
-    natural = stacked([*[written] * _WRITTEN_REPEATS, labels[~is_written]])
+    natural = stacked([*[written, examples[~is_open]] * _WRITTEN_REPEATS, labels[~is_written]])
     count = max(_FROM_TEMPLATES, _FEWEST_SINGLE - len(natural))
     composed = from_templates(count, {aspect.name: aspect.seeds for aspect in own}, int(rng.integers(2**32)))
     filled = label_examples(composed, names, vocabulary, bare_mention=1)

@@ -4,12 +4,14 @@ An aspect is mentioned if any word says so. Its polarity is that of the words th
 sentence can differ (after the aspect-gated pooling of Xue and Li, 2018).
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
+from torch.optim import Optimizer
+from torch.optim.lr_scheduler import LambdaLR
 
 from pers_graph.text.quantised import ASPECTS, POLARITY, SALIENCE
 from pers_graph.text.training.labelled import WHOLE, Labelled
@@ -59,17 +61,19 @@ def make_head(width: int, aspects: int) -> nn.Linear:
     return head
 
 
-def minimise(losses: Iterator[Tensor], steps: int, rates: Sequence[tuple[Iterable[Tensor], float]]) -> None:
-    """Take a step of AdamW for each loss. Each group of weights has a rate, which rises briefly and falls to 0."""
-    optimiser = torch.optim.AdamW([{"params": list(weights), "lr": rate} for weights, rate in rates], fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / (_WARM_UP * steps), (1 - step / steps) / (1 - _WARM_UP))
-    )
+def minimise(losses: Iterator[Tensor], steps: int, optimisers: Sequence[Optimizer]) -> None:
+    """Take a step for each loss. The optimisers' rates rise briefly and then fall to 0."""
+
+    def share_of_rate(step: int) -> float:
+        return min((step + 1) / (_WARM_UP * steps), (1 - step / steps) / (1 - _WARM_UP))
+
+    schedules = [LambdaLR(optimiser, share_of_rate) for optimiser in optimisers]
     for loss in losses:
-        optimiser.zero_grad()
         torch.autograd.backward(loss)
-        optimiser.step()
-        schedule.step()
+        for optimiser, schedule in zip(optimisers, schedules, strict=True):
+            optimiser.step()
+            optimiser.zero_grad()
+            schedule.step()
 
 
 def _log_probabilities(logits: Tensor) -> Tensor:

@@ -23,7 +23,7 @@ from pers_graph.text.training.labelled import COMPLAINT, PRAISE, Labelled, batch
 from pers_graph.text.training.tagging import Tags, make_head, minimise
 from pers_graph.text.training.written import Example, aspects_in, label_examples, read_examples, texts_of
 
-_EPOCHS, _FROM_TEMPLATES, _JOINED = 2, 1_000, 2_000
+_EPOCHS, _FROM_TEMPLATES, _JOINED = 2, 900, 1_400
 _BATCH, _ENCODER_RATE, _HEAD_RATE = 24, 1e-4, 3e-3
 _FROZEN = 1 / 3  # of the layers; the lowest know words and grammar, and a few thousand examples add nothing to that
 _RECIPE = 4  # raise this when the tuning changes, so that cached teachers are not reused
@@ -113,7 +113,8 @@ class Teacher:
                 yield Tags(self._head(states), real).loss(batch)
 
         self.encoder.freeze(_FROZEN)
-        minimise(losses(), len(batches), [(network.parameters(), _ENCODER_RATE), (self._head.parameters(), _HEAD_RATE)])
+        groups = [{"params": network.parameters()}, {"params": self._head.parameters(), "lr": _HEAD_RATE}]
+        minimise(losses(), len(batches), [torch.optim.AdamW(groups, _ENCODER_RATE, fused=True)])
 
 
 def _digest(value: object) -> str:
