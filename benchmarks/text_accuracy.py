@@ -1,6 +1,6 @@
 """Train a model with no database, time its stages, and score it against labelled sentences.
 
-    python benchmarks/text_accuracy.py REVIEWS.jsonl LABELLED.jsonl [--reviews 2000] [--no-stars] [--aspects FILE]
+    python benchmarks/text_accuracy.py REVIEWS.jsonl LABELLED.jsonl... [--reviews 2000] [--no-stars] [--aspects FILE]
 
 A line of REVIEWS has `text` and `stars`, as in Yelp's review file. A line of LABELLED is such as
 {"text": "...", "aspects": {"food": "positive", "price": "negative"}}. Aspects that it never uses are not scored.
@@ -43,7 +43,7 @@ def score(model: AspectSentimentModel, labelled: list[Labelled]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("labelled", type=Path)
+    parser.add_argument("labelled", type=Path, nargs="+")
     parser.add_argument("--reviews", type=int, default=TextConfig().sample_reviews, help="how many to train on")
     parser.add_argument("--no-stars", action="store_true")
     parser.add_argument("--aspects", type=Path)
@@ -61,7 +61,8 @@ def main() -> None:
         sample, aspects, TextConfig(), corpus_size=size, cache=Settings().cache, seed=options.seed, progress=progress
     )
     print(f"trained in {sum(progress.seconds.values()):.0f} s")
-    print(score(model, msgspec.json.Decoder(Labelled).decode_lines(options.labelled.read_bytes())))
+    for path in options.labelled:
+        print(f"{path.name}: {score(model, msgspec.json.Decoder(Labelled).decode_lines(path.read_bytes()))}")
 
 
 if __name__ == "__main__":
