@@ -11,7 +11,7 @@ from pers_graph.text.tokens import Bools, Floats, Ints, Sequences
 
 # What it adds, in logits, that a sentence answers "What did you like?" or "What did you dislike?". It turns a bare
 # "The staff" into an opinion, but does not overturn "Nothing, the staff were lovely".
-_HALF_TO_MENTION, _HALF_TO_POLARITY = 1.5, 4.0
+_HALF_TO_MENTION, _HALF_TO_POLARITY = 1.5, 2.0
 _SPAN_NAMES_ASPECT = -2.0  # a span needs less than a sentence does, where the opinion's words also count
 _FOCUS = -0.25  # a quote that is about one thing proves that thing best: this is the power of its count of aspects
 
@@ -93,11 +93,14 @@ class ParsedTexts:
         return sentence, aspect, confidence, self._polarity(self.logits.polarity[sentence, aspect], sentence)
 
     def _polarity(self, logits: Floats, sentence: Ints) -> Floats:
-        """The chance of praise less that of a complaint, so it is near 0 if there is no opinion."""
+        """The chance of praise less that of a complaint, so it is near 0 if there is no opinion.
+
+        In a half, the chance of no opinion goes to that half's side.
+        """
         half = self.sentences["half"].to_numpy()[sentence]
         praise = np.exp(logits[:, 0] + _HALF_TO_POLARITY * (half > 0))
         complaint = np.exp(logits[:, 1] + _HALF_TO_POLARITY * (half < 0))
-        return np.asarray((praise - complaint) / (1 + praise + complaint))
+        return np.asarray((praise - complaint + half) / (1 + praise + complaint))
 
     def _text_of(self, sentence: Ints) -> Ints:
         return self.sentences["row"].to_numpy().astype(np.int64)[sentence] - self.rows.start

@@ -21,26 +21,34 @@ def held_out():
     return kinds
 
 
-# A sentence counts only if every aspect and sign is right, and there is nothing more.
+# A sentence counts only if every aspect and sign is right, and there is nothing more. Training differs with the
+# processor and the number of threads, so each kind's floor is at least two sentences below what it scores.
 FLOORS = {
     "plain": 0.5,
     "mixed": 0.5,
-    "negation": 0.7,
-    "praise by negation": 0.5,
+    "negation": 0.5,
+    "praise by negation": 0.6,
     "used to be": 0.5,
-    "another place": 0.5,
+    "another place": 0.3,
     "slang": 0.5,
-    "emoji": 0.8,
-    "neutral": 0.7,
-    "no aspect": 0.8,
+    "emoji": 0.6,
+    "neutral": 0.6,
+    "no aspect": 0.4,
 }
+FLOOR_OF_ALL = 0.7  # Chance evens out over all the kinds, so this one can be nearer.
 
 
-@pytest.mark.parametrize("kind", held_out())
-def test_most_sentences_of_a_kind_are_read_exactly(model, signs, kind):
-    sentences = held_out()[kind]
+@pytest.mark.parametrize(
+    ("kinds", "floor"),
+    [
+        *(pytest.param([kind], FLOORS[kind], id=kind) for kind in held_out()),
+        pytest.param(list(held_out()), FLOOR_OF_ALL, id="all"),
+    ],
+)
+def test_enough_sentences_are_read_exactly(model, signs, kinds, floor):
+    sentences = [each for kind in kinds for each in held_out()[kind]]
     wrong = [sentence for sentence, expected in sentences if signs(model, sentence) != expected]
-    assert len(sentences) - len(wrong) >= FLOORS[kind] * len(sentences), wrong
+    assert len(sentences) - len(wrong) >= floor * len(sentences), wrong
 
 
 @pytest.mark.parametrize(

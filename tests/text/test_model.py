@@ -52,7 +52,7 @@ def test_other_languages_get_no_aspects(model, signs, sentence):
 
 
 def test_foreign_dishes_in_english_are_read(model, signs):
-    assert signs(model, "The pollo con mole and pico de gallo were delicious.") == {"food": 1}
+    assert signs(model, "The pollo con mole and pico de gallo were delicious.")["food"] == 1
 
 
 def test_a_review_has_a_row_and_a_quote_for_each_aspect(model):

@@ -18,7 +18,7 @@ from pers_graph.text.quantised import BREAK, CLAUSE_OUTPUTS, LOUDNESS, POLARITY,
 from pers_graph.text.tokens import Bools, Ints
 from pers_graph.text.training.tagging import MASKED, Tags, make_head
 
-CHANNELS, DILATIONS = 64, (1, 3)
+CHANNELS, DILATIONS = 64, (2, 4)
 _OWN_DIMENSIONS = 32  # that training adds to a word's starting vector
 _WORDS_A_BLOCK = 256  # The processor's library compiles a kernel for each shape of matrix, so shapes should recur.
 _LARGEST_SUM = 32_000  # fits in 16 bits, with room for rounding

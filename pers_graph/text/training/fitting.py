@@ -30,7 +30,7 @@ _LEARNT_WORDS = 10_000  # the commonest; the others are too rare to learn anythi
 _LABELLED_A_STEP, _STARRED_A_STEP = 192, 112
 _RATE, _KERNEL_RATE, _KERNEL_DECAY = 7e-3, 8e-3, 0.1
 _WORD_DROPOUT = 0.05
-_WORD_WEIGHT, _STAR_WEIGHT, _NAMING_WEIGHT = 2.5, 2.5, 0.2
+_WORD_WEIGHT, _STAR_WEIGHT, _NAMING_WEIGHT = 2.5, 4.0, 0.2
 
 _LONGEST_STARRED = 18  # words
 _FEWEST_STARRED, _STARRED_REPEATS = 100, 3  # pairs in all, and for each sentence of the rarer verdict

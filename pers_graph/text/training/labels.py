@@ -22,10 +22,10 @@ _SHARE_FOR_AN_ASPECT = 0.03  # of all the sentences' weight, added to those with
 
 
 # In logits, beside the teacher's: how much the stars and VADER move the odds of praise against complaint.
-_STARS, _VADER = 2.4, 0.7
+_STARS, _VADER = 3.2, 0.7
 _USUAL_LIKING = 0.6
-_WRITTEN_REPEATS = 3
-_FROM_TEMPLATES, _FEWEST_SINGLE = 9_000, 21_000  # templates also make up for what a small corpus lacks
+_WRITTEN_REPEATS = 2
+_FROM_TEMPLATES, _FEWEST_SINGLE = 5_000, 21_000  # templates also make up for what a small corpus lacks
 _JOINED_A_SENTENCE = 1
 
 

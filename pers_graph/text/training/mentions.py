@@ -13,7 +13,8 @@ from pers_graph.text.tokens import UNKNOWN, Bools, Floats, Sequences, Vocabulary
 from pers_graph.text.training.labelled import TINY, WHOLE, Labelled
 
 # The vote, in logits, for a sentence with one of the aspect's words, with a term, and with neither.
-_WORD, _TERM, _NEITHER = 1.6, -0.3, -1.2
+_WORD, _TERM, _NEITHER = 0.6, -0.6, -0.8
+_OWN_WORD = 1.6  # the least logit of a sentence that has a word of the user's own aspect
 _STIFFNESS, _HIT_WEIGHT, _EXAMPLE_WEIGHT, _TERM_WEIGHT = 0.6, 4.0, 10.0, 0.5
 
 
@@ -36,7 +37,7 @@ def mention_chances(
     if aspect.is_own:
         weights = np.where(has_example, _EXAMPLE_WEIGHT, np.where(has_term & ~has_word, _TERM_WEIGHT, 1.0))
         resemblance = _resemblance(*map(torch.from_numpy, (vectors, has_example | has_word | has_term, weights)))
-        logits.append(np.where(has_word, resemblance.clip(min=0) + _WORD, resemblance))
+        logits.append(np.where(has_word, resemblance.clip(min=0) + _OWN_WORD, resemblance))
     return np.where(has_example, 1, expit(np.max(logits, axis=0))).astype(np.float32)
 
 

@@ -32,7 +32,7 @@ from pers_graph.text.training.written import read_examples, texts_of
 
 TOP_TERMS = 30
 _PARSED_SENTENCES = 3_000
-_LABELS_A_STEP = 32  # so each label is seen about six times
+_LABELS_A_STEP = 37  # so each label is seen about five times
 _SENTENCES_TO_CONFIRM = 60_000
 
 
