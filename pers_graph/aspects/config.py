@@ -22,12 +22,12 @@ class ClaimsConfig(Section):
     """What evidence is needed before a place is praised or faulted for an aspect."""
 
     min_admirers: int = Field(default=2, ge=1)
-    """How many people must praise the aspect."""
+    """How many more people must praise the aspect than fault it."""
     min_critics: int = Field(default=3, ge=1)
     """How many people must fault the aspect."""
     min_recent_critics: int = Field(default=5, ge=1)
     """How many recent reviewers must fault the aspect for them to overrule the earlier ones."""
-    praise_ratio: float = Field(default=1.5, ge=1)
+    praise_ratio: float = Field(default=2.0, ge=1)
     """How many times praise must outnumber complaints."""
     fault_ratio: float = Field(default=1.25, gt=1)
     """How many times complaints must outnumber praise."""
@@ -45,6 +45,13 @@ class ClaimsConfig(Section):
     """An aspect stands out if its share of the place's praise is this many times the usual share."""
     standout_percentile: int = Field(default=75, ge=0, le=100)
     """It also stands out if the place scores above this percentage of its peers."""
+    vague_aspects: tuple[str, ...] = (
+        *("food", "amenities", "location"),
+        *("selection", "workmanship", "treatments", "grounds", "activities"),
+    )
+    """Where one of these is incidental to a place, a list names the thing that is meant, or says nothing of it."""
+    incidental_share: float = Field(default=0.12, ge=0, le=1)
+    """An aspect is incidental to a place if a smaller share of the opinions of that place are about it."""
 
 
 class PeersConfig(Section):
@@ -90,8 +97,12 @@ class HighlightsConfig(Section):
     """A phrase gives way to a longer one, as "rib" to "prime rib", if this share of people use the longer."""
     whole_share: float = Field(default=0.25, ge=0, le=1)
     """A phrase must stand alone in this share of its uses, and not only as the end of longer ones."""
+    trimming_people: int = Field(default=10, ge=2)
+    """How many people must praise a thing that mostly comes with another, as butter or sauce does."""
+    trimming_share: float = Field(default=0.15, ge=0, le=1)
+    """The share of the place's reviewers who must speak of such a thing."""
     max_praised: int = Field(default=5, ge=0, le=50)
-    """How many highlights a place has at most."""
+    """How many highlights a place has at most, beside one for each vague aspect that those leave out."""
     max_faulted: int = Field(default=2, ge=0, le=50)
     """How many complaints a place has at most."""
 

@@ -3,6 +3,7 @@
 Given the lexicon, a place's own rows decide its highlights, so a write runs just what a build does.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,11 +13,14 @@ from pers_graph.aspects.config import AspectsConfig, HighlightsConfig
 from pers_graph.aspects.mentions import faults, praises
 from pers_graph.aspects.scores import DIGITS
 from pers_graph.aspects.things import THING, count_things, name_things, thing_voices
+from pers_graph.text.phrases.english import NUISANCES
 from pers_graph.text.phrases.lexicon import PhraseLexicon
 from pers_graph.text.tokens import flatten, split_words
 
 SILENT_PEOPLE = 4  # are added to a place's reviewers, so that three out of three is not taken for everyone
 OTHER_SPELLING = 0.3  # what is left of a quote's merit if it writes the thing otherwise than the claim does
+HALF_A_PAIR = 0.25  # "lobster mac" gives way to "lobster mac and cheese" if this share as many people write that
+_WITHOUT_FIRST_WORD, _BEFORE_AND = r"^\S+ (?:and |in )?(.+)", r"^(.+) and \S+$"
 SHORTEST_PART = 4  # letters of a word that also counts inside another, as "steak" does in "Steakhouses"
 
 
@@ -33,14 +37,15 @@ class Highlights:
 
 
 def find_highlights(
-    phrases: pl.DataFrame, places: pl.DataFrame, lexicon: PhraseLexicon, config: AspectsConfig
+    phrases: pl.DataFrame, places: pl.DataFrame, lexicon: PhraseLexicon, config: AspectsConfig, aspects: Sequence[str]
 ) -> Highlights:
     """`phrases` is as things.py describes, and `places` has place, name, city and categories."""
     rules = config.highlights
     named = name_things(phrases, lexicon, rules.min_people)
     said = thing_voices(phrases, named, config)
     things = _without_scraps(count_things(named, said, lexicon, rules.min_people), rules)
-    claims = _distinct(_judge(things, rules), _own_words(places, lexicon), rules)
+    vague = {number for number, name in enumerate(aspects) if name in config.claims.vague_aspects}
+    claims = _distinct(_judge(things, rules), _own_words(places, lexicon), vague, rules)
 
     agrees = pl.when("is_praise").then(praises).otherwise(faults)
     agreeing = said.join(claims.select(*THING, "is_praise", subject="text"), on=THING).filter(agrees)
@@ -58,12 +63,13 @@ def find_highlights(
 
 
 def _without_scraps(things: pl.DataFrame, rules: HighlightsConfig) -> pl.DataFrame:
-    """Leaves out "rib" where most people say "prime rib", and "sauce" where they all say which sauce."""
-    shortened = pl.col("stems").str.extract(r"^\S+ (?:and |in )?(.+)")
-    longer = things.group_by("place", stems=shortened).agg(longer=pl.max("people"))
-    return things.join(longer, on=["place", "stems"], how="left").filter(
-        pl.col("longer").fill_null(0) < rules.longer_share * pl.col("people"), pl.col("whole") >= rules.whole_share
-    )
+    """Leaves out a phrase where many people use a longer one for the same thing, or nearly all say which kind."""
+    kept = things.filter(pl.col("whole") >= rules.whole_share)
+    for shortened, share in ((_WITHOUT_FIRST_WORD, rules.longer_share), (_BEFORE_AND, HALF_A_PAIR)):
+        longer = things.group_by("place", stems=pl.col("stems").str.extract(shortened)).agg(longer=pl.max("people"))
+        kept = kept.join(longer, on=["place", "stems"], how="left")
+        kept = kept.filter(pl.col("longer").fill_null(0) < share * pl.col("people")).drop("longer")
+    return kept
 
 
 def _judge(things: pl.DataFrame, rules: HighlightsConfig) -> pl.DataFrame:
@@ -82,8 +88,10 @@ def _judge(things: pl.DataFrame, rules: HighlightsConfig) -> pl.DataFrame:
     is_fault = is_borne_out("negative", "faulting_it") & (disliking >= rules.fault_ratio * liking)
     speaking = pl.when(is_praise).then(pl.col("faded_people") - disliking).otherwise(disliking)
     share = speaking / (pl.col("faded_reviewers") + SILENT_PEOPLE)
+    is_a_draw = (pl.col("positive") >= rules.trimming_people) & (share >= rules.trimming_share)
+    is_worth_praise = (is_a_draw | ~pl.col("is_trimming")) & ~pl.col("stems").is_in(list(NUISANCES))
     return (
-        things.filter(is_praise | is_fault, share >= rules.min_share, share >= rules.min_lift * pl.col("usual"))
+        things.filter((is_praise & is_worth_praise) | is_fault, share >= rules.min_share, share >= rules.min_lift * pl.col("usual"))
         .with_columns(
             is_praise=is_praise, share=share.round(DIGITS), strength=(-share * pl.col("usual").log(2)).round(DIGITS)
         )
@@ -117,6 +125,7 @@ def _own_words(places: pl.DataFrame, lexicon: PhraseLexicon) -> dict[int, _OwnWo
 
 class _Claim(NamedTuple):
     is_praise: bool
+    aspect: int | None
     key: str
     stems: set[str]
 
@@ -127,15 +136,19 @@ class _Claim(NamedTuple):
         return overlaps or self.stems <= other.stems or other.stems <= self.stems
 
 
-def _distinct(claims: pl.DataFrame, own_words: dict[int, _OwnWords], rules: HighlightsConfig) -> pl.DataFrame:
-    """Each place's first few claims, without those that restate its name, its categories or a stronger claim."""
+def _distinct(claims: pl.DataFrame, own_words: dict[int, _OwnWords], vague: set[int], rules: HighlightsConfig) -> pl.DataFrame:
+    """Each place's first few claims, without those that restate its name, its categories or a stronger claim.
+
+    The first praise in each of the `vague` aspects is kept too, so that a reason can name what it means.
+    """
     room = {True: rules.max_praised, False: rules.max_faulted}
     made: dict[int, list[_Claim]] = {}
     kept = []
-    for place, is_praise, key, stems in claims.select("place", "is_praise", "key", "stems").iter_rows():
-        claim, stronger = _Claim(is_praise, key, set(stems.split()) - {"and"}), made.setdefault(place, [])
+    for place, is_praise, aspect, key, stems in claims["place", "is_praise", "aspect", "key", "stems"].iter_rows():
+        claim, stronger = _Claim(is_praise, aspect, key, set(stems.split()) - {"and"}), made.setdefault(place, [])
+        taken = [each.aspect for each in stronger if each.is_praise == is_praise]
         is_new = (
-            sum(each.is_praise == is_praise for each in stronger) < room[is_praise]
+            (len(taken) < room[is_praise] or (is_praise and aspect in vague and aspect not in taken))
             and not own_words[place].cover(claim.stems)
             and not any(map(claim.restates, stronger))
         )

@@ -83,7 +83,7 @@ class Peers:
         )
 
     def compare(self, described: pl.DataFrame) -> pl.DataFrame:
-        """Add relevant, peer_category, peer_scope, peers, beaten, percentile and PEER_YEARLY.
+        """Add relevant, peer_category, peer_scope, peers, peers_mixed, beaten, percentile and PEER_YEARLY.
 
         A place that came after the build gets no comparison.
         """
@@ -108,7 +108,10 @@ class Peers:
                 "peer_negative_by_year": negative.tolist(),
             },
             schema_overrides={"peer_category": pl.String} | dict.fromkeys(PEER_YEARLY, pl.List(pl.Int32)),
-        ).with_columns(percentile=100 * pl.col("beaten") // pl.col("peers").clip(1))
+        ).with_columns(
+            percentile=100 * pl.col("beaten") // pl.col("peers").clip(1),
+            peers_mixed=pl.col("peer_category").is_in(list(self.categories.headings)).fill_null(False),
+        )
         return described.with_columns(
             *comparison.select(pl.when(pl.col("peers") > 0).then(pl.all()).name.keep()),
             relevant=pl.Series(self.relevant[place, aspect] | ~known),

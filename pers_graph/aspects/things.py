@@ -44,7 +44,7 @@ def count_things(named: pl.DataFrame, said: pl.DataFrame, lexicon: PhraseLexicon
     """A row for each thing that `fewest` people praise or fault, with the columns of `count_voices` and these:
 
     people and faded_people, who name it, and faded_reviewers, who name anything; praising_it and faulting_it, who
-    judge the thing itself; text, stems, key and aspect; whole, the share of its uses in which no noun stands before
+    judge the thing itself; text, stems, key, is_trimming and aspect; whole, the share of its uses in which no noun stands before
     it; usual, the share of all reviews that name it; and is_known, if the lexicon has met it.
     """
     is_target = pl.col("is_target")
@@ -70,14 +70,14 @@ def _spellings(named: pl.DataFrame, lexicon: PhraseLexicon) -> pl.DataFrame:
     """A thing is written as is usual in the corpus, if anyone writes it so here, so that places share one term."""
     return (
         named.group_by(*THING, "ending")
-        .agg(pl.first("text", "stems", "key"), uses=pl.len(), whole=pl.sum("is_whole"), votes=spelling_votes.sum())
+        .agg(pl.first("text", "stems", "key", "is_trimming"), uses=pl.len(), whole=pl.sum("is_whole"), votes=spelling_votes.sum())
         .group_by(*THING, "text")
-        .agg(pl.min("stems", "key"), pl.sum("uses", "whole", "votes"))
+        .agg(pl.min("stems", "key", "is_trimming"), pl.sum("uses", "whole", "votes"))
         .join(lexicon.usage, on="key", how="left")
         .sort(pl.col("text").eq_missing(pl.col("usual_text")), "votes", "text")
         .group_by(THING)
         .agg(
-            pl.last("text", "stems", "key"),
+            pl.last("text", "stems", "key", "is_trimming"),
             whole=pl.sum("whole") / pl.sum("uses"),
             is_known=pl.last("texts").is_not_null(),
             usual=(pl.last("texts").fill_null(1) + 1) / (lexicon.sampled + 2),

@@ -58,7 +58,7 @@ def _find_edges(
 ) -> Edges:
     phrases = read_phrases(runner, reviews, model.record.reader, new_phrases)
     places = _read_places(runner, phrases["place"].unique(), place_ids)
-    found = find_highlights(phrases, places, model.text_model.lexicon, model.priors.config)
+    found = find_highlights(phrases, places, model.text_model.lexicon, model.priors.config, model.priors.names)
     quotes = quoter.choose(found.witnesses.with_columns(wanted=1), "term")
     edges: Edges = {}
     for claim in found.claims.filter(~has_unfit_words(pl.col("text"))).iter_rows(named=True):

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 from msgspec import Struct, convert, field
+from msgspec.structs import replace
 
 from pers_graph.results import Comparison, Highlight, Place, PlaceAspect, Quote, Reason, Year
 
@@ -57,12 +58,18 @@ class AspectEvidence(Quoted):
     peers: int = 0
     beaten: int = 0
     percentile: int = 0
+    incidental: bool = False  # too slight a matter here for its name alone to say anything
     revised: bool = False  # by a write since the build
 
     def comparison(self) -> Comparison | None:
         if self.peer_scope is None:
             return None
         return Comparison(self.peer_category, self.peer_scope, self.peers, self.beaten, self.percentile)
+
+    def narrowed_to(self, thing: "HighlightEvidence", reason: str) -> Self:
+        """The claim about one thing of this aspect, with that thing's counts and quote."""
+        proof = {name: getattr(thing, name) for name in Quoted.__struct_fields__}
+        return replace(self, reason=reason, positive=thing.positive, negative=thing.negative, peer_scope=None, **proof)
 
     def as_reason(self) -> Reason:
         return Reason(self.aspect, self.reason or "", self.positive, self.negative, self.quoted(), self.comparison())

@@ -58,7 +58,7 @@ class HighlightChooser:
         worst = max(telling, key=lambda each: (each.quote is not None, each.strength, each.text), default=None)
         self._just_warned.append(worst.text if worst else None)
         if worst is None or worst.aspect is None:
-            return fault.as_reason() if fault else None
+            return fault.as_reason() if fault and (not fault.incidental or fault.aspect in self._wanted) else None
         reason = wording.complaint(worst.text, worst.negative, worst.positive)
         return Reason(worst.aspect, reason, worst.positive, worst.negative, worst.quoted(), None)
 

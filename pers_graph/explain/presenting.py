@@ -9,7 +9,7 @@ from pers_graph.explain import wording
 from pers_graph.explain.evidence import PlaceEvidence
 from pers_graph.explain.graphs import Grouping
 from pers_graph.explain.highlights import HighlightChooser, Praised
-from pers_graph.explain.reasons import Explainer, ReasonChooser, StatedTaste, Tastes
+from pers_graph.explain.reasons import Explainer, ReasonChooser, Tastes
 from pers_graph.results import Because, Group, Item
 
 MOST_STRENGTHS = 3
@@ -42,9 +42,8 @@ def present(
     for aspects, places in groupings:
         for place in places:
             grouped_under[place].update(aspects)
-    chooser = ReasonChooser(tastes, explainer)
-    wanted = [lead] if lead else [name for name, taste in tastes.items() if isinstance(taste, StatedTaste)]
-    things = HighlightChooser(praised, wanted, explainer.config.highlights)
+    chooser = ReasonChooser(tastes, explainer, lead)
+    things = HighlightChooser(praised, chooser.wanted, explainer.config.highlights)
     items = [
         _item(entry, aspects, chooser, things, lead) for entry, aspects in zip(entries, grouped_under, strict=True)
     ]
@@ -69,7 +68,7 @@ def _item(
     if highlight := things.highlight(entry.evidence):
         item.highlight = highlight.as_highlight()
     item.caveat = things.caveat(entry.evidence, chooser.caveat(entry.evidence))
-    reasons = chooser.reasons(entry.evidence)
+    reasons = chooser.reasons(entry.evidence, highlight)
     best = next((each for each in reasons if each.aspect == lead), None) or chooser.lead(reasons)
     if best:
         item.aspect, item.reason, item.positive, item.negative = best.aspect, best.reason, best.positive, best.negative

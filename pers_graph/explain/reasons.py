@@ -10,8 +10,9 @@ import numpy as np
 
 from pers_graph.aspects.forecast import PraiseForecast
 from pers_graph.aspects.priors import CorpusPriors
+from pers_graph.explain import wording
 from pers_graph.explain.config import ExplainConfig
-from pers_graph.explain.evidence import AspectEvidence, PlaceEvidence
+from pers_graph.explain.evidence import AspectEvidence, HighlightEvidence, PlaceEvidence
 from pers_graph.results import Taste
 
 Tastes = Mapping[str, Taste]
@@ -52,7 +53,10 @@ class _Order(NamedTuple):
 class ReasonChooser:
     """For one person, going down one list."""
 
-    def __init__(self, tastes: Tastes, explainer: Explainer) -> None:
+    def __init__(self, tastes: Tastes, explainer: Explainer, asked_for: str | None = None) -> None:
+        """`asked_for` is an aspect that the list was filtered by."""
+        stated = [name for name, taste in tastes.items() if isinstance(taste, StatedTaste)]
+        self.wanted = [asked_for] if asked_for else stated
         priors, forecast = explainer.priors, explainer.forecast
         self._tastes, self._config = tastes, explainer.config.reasons
         counts = [(taste.mentions, taste.praise) if (taste := tastes.get(name)) else (0, 0) for name in priors.names]
@@ -61,16 +65,17 @@ class ReasonChooser:
         self._usual_chances: dict[str, float] = dict(zip(priors.names, forecast.usual_chances.tolist(), strict=True))
         self._led: deque[str | None] = deque(maxlen=NEARBY_ITEMS)
 
-    def reasons(self, place: PlaceEvidence) -> list[AspectEvidence]:
+    def reasons(self, place: PlaceEvidence, told: HighlightEvidence | None = None) -> list[AspectEvidence]:
         """The place's praised aspects, best reason first.
 
         A good reason is one that this person is likely to praise here, and would not praise just anywhere: the
         forecast chance, less the usual chance. An aspect that they named comes before any other, and then those
-        that have a quote.
+        that have a quote. `told` is the highlight that they have just read, which no reason repeats.
         """
         fewest = self._config.min_people_unquoted
         praised = [each for each in place.aspects if each.praised and (each.quote or each.positive >= fewest)]
-        return sorted(praised, key=self._order) if len(praised) > 1 else praised
+        telling = [each for claim in praised if (each := self._made_specific(claim, place, told))]
+        return sorted(telling, key=self._order) if len(telling) > 1 else telling
 
     def lead(self, reasons: Sequence[AspectEvidence]) -> AspectEvidence | None:
         """The first of `reasons`, unless there are several and none says more of this place than of any other."""
@@ -90,6 +95,17 @@ class ReasonChooser:
             and taste.lift >= 1
         ]
         return max(faults)[2] if faults else None
+
+    def _made_specific(
+        self, claim: AspectEvidence, place: PlaceEvidence, told: HighlightEvidence | None
+    ) -> AspectEvidence | None:
+        """That a restaurant is liked for its amenities says nothing, unless the thing is named or they were asked for."""
+        if not claim.incidental:
+            return claim
+        things = (each for each in place.highlights if each.aspect == claim.aspect and each.praised and each.quote)
+        if thing := max((each for each in things if each is not told), key=lambda each: each.strength, default=None):
+            return claim.narrowed_to(thing, wording.liked_for(thing.text, thing.positive, thing.negative))
+        return claim if claim.aspect in self.wanted else None
 
     def _order(self, evidence: AspectEvidence) -> _Order:
         aspect, config = evidence.aspect, self._config

@@ -4,16 +4,12 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from pers_graph.aspects.categories import GOODS, names_places
 from pers_graph.text.aspects import Aspect
 
 OTHERS = "Others"
 WHERE = {"city": "in town", "source": "listed"}
 WORTH_COMPARING = 60  # below this percentile the counts say more
-# Plural categories name either the places ("Bars") or what is had there ("Burgers").
-GOODS = re.compile(
-    r"(?i)\b(burger|sandwich|hot dog|wing|dessert|donut|bagel|smoothie|noodle|taco|cheesesteak|plate|chip|waffle"
-    r"|cupcake|wrap|pretzel|art|sport|pet|book|gift|tire|flower|spirit|mag|service)e?s$"
-)
 # Some sources name one place of the kind, with no further capitals: "Coffee shop", "Private room in home".
 ONE_KIND = re.compile(r"(\w+ [a-z/ ]*?[a-rt-z])( in [a-z ]+)?")
 
@@ -27,7 +23,7 @@ def _places_of(category: str | None) -> str:
         return f"{category[: goods.end(1)]} places"
     if style := re.fullmatch(r"(.+) \((.+)\)", category):  # "American (New)"
         return f"{style[2]} {style[1]} places"
-    return category if re.fullmatch(r"[^&,/]*[^s']s", category) else f"{category} places"
+    return category if names_places(category) else f"{category} places"
 
 
 def one_of(category: str) -> str:
@@ -41,6 +37,10 @@ def _people(count: int) -> str:
     return "1 person" if count == 1 else f"{count:,} people"
 
 
+def _said_so(in_favour: int, against: int) -> str:
+    return f"{in_favour:,} of {in_favour + against:,} people said so" if against else f"{_people(in_favour)} said so"
+
+
 def reason(aspect: Aspect, claim: Mapping[str, Any]) -> str | None:
     """The sentence for a row of claims, or None where the evidence supports none."""
     if claim["faulted"]:
@@ -51,13 +51,16 @@ def reason(aspect: Aspect, claim: Mapping[str, Any]) -> str | None:
     if not claim["praised"]:
         return None
     if (claim["percentile"] or 0) < WORTH_COMPARING:
-        if claim["negative"]:
-            return f"{aspect.label}: {claim['positive']:,} of {claim['reviewers']:,} people said so"
-        return f"{aspect.label}: {_people(claim['positive'])} said so"
-    others = f"{_places_of(claim['peer_category'])} {WHERE.get(claim['peer_scope'], 'nearby')}"
+        return f"{aspect.label}: {_said_so(claim['positive'], claim['negative'])}"
+    kind = "similar places" if claim["peers_mixed"] else _places_of(claim["peer_category"])
+    others = f"{kind.lower() if kind.isalpha() else kind} {WHERE.get(claim['peer_scope'], 'nearby')}"
     if claim["beaten"] == claim["peers"]:
         return f"{aspect.label}: the best of {claim['peers'] + 1:,} {others}"
     return f"{aspect.label}: better than {claim['percentile']}% of {others}"
+
+
+def liked_for(thing: str, in_favour: int, against: int) -> str:
+    return f"Liked for its {thing}: {_said_so(in_favour, against)}"
 
 
 def complaint(thing: str, against: int, in_favour: int) -> str:

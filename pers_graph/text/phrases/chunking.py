@@ -36,9 +36,9 @@ def find_phrases(text: Words, lexicon: PhraseLexicon) -> pl.DataFrame:
 
     senses = lexicon.words["sense"].to_numpy()
     sense = senses[ids[last]]
-    qualified = (last > first) & is_noun[last - 1] & (senses[ids[last - 1]] == Sense.THING)
+    qualified = (last > first) & is_noun[last - 1] & (senses[ids[last - 1]] >= Sense.THING)
     qualified &= senses[ids[first]] != Sense.NAME
-    tells = (sense == Sense.THING) | ((sense == Sense.VAGUE) & qualified) | ((sense != Sense.EMPTY) & in_compound[last])
+    tells = (sense >= Sense.THING) | ((sense == Sense.VAGUE) & qualified) | ((sense != Sense.EMPTY) & in_compound[last])
     may_be_a_name = ends_name[last] | ((role[last] == Role.NEW) & ~introduced)
     measures = (after[last] == Role.OF) & (second_after != Role.DETERMINER)  # "a bowl of soup"
     kept = tells & ~may_be_a_name & ~measures & (governor != Role.SETTING)

@@ -45,7 +45,7 @@ def learn_compounds(
             _is_fixed,
             _cohesion >= JOINED_COHESION,
             uses >= ONE_WAY * pl.col("backward").fill_null(0),
-            _both("sense", Sense.THING) | _both("role", Role.GRADED, Role.MODIFIER),
+            _both("sense", Sense.THING, Sense.TRIMMING) | _both("role", Role.GRADED, Role.MODIFIER),
         )
         between = pl.DataFrame({"second": np.flatnonzero(runs.among(joiners))})
         found.append(joined.join(between, how="cross").select("first", "second", third="last", is_name=False))

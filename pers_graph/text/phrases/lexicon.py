@@ -40,6 +40,7 @@ class Sense(IntEnum):
     NAME = 1  # something only in a compound, as in "pad Thai"
     VAGUE = 2  # something also after another noun, as in "wine list"
     THING = 3
+    TRIMMING = 4  # a thing that mostly comes with another, as butter does
 
 
 # How much a row of `PhraseLexicon.endings` speaks for its `text` as the way to write the thing.
@@ -84,7 +85,7 @@ class PhraseLexicon:
         """A row for each phrase and each shorter one that it is a kind of: "spicy tuna roll", "tuna roll", "roll".
 
         The columns are phrase, and of the ending: `text` as it is shown, `stems`, `key`, which all its spellings share,
-        is_plural, and is_whole, true unless a noun stood before it.
+        is_plural, is_trimming, and is_whole, true unless a noun stood before it.
         """
         # Each phrase's words from last to first.
         parts = phrases.to_frame("phrase").with_columns(word=pl.col("phrase").str.split(" ").list.reverse())
@@ -107,7 +108,8 @@ class PhraseLexicon:
                 key=spelling_key(pl.col("stems")),
                 is_plural=pl.col("text").str.ends_with("s") & ~pl.col("stems").str.ends_with("s"),
                 is_whole=is_first | pl.col("role").shift(-1).is_in([Role.GRADED, Role.MODIFIER]),
-                says_enough=~cuts_a_pair & ((back > 0) | (pl.col("sense") == Sense.THING)),
+                is_trimming=(back == 0) & (pl.col("sense") == Sense.TRIMMING),
+                says_enough=~cuts_a_pair & ((back > 0) | (pl.col("sense") >= Sense.THING)),
             )
             .filter("says_enough")
             .drop("says_enough")

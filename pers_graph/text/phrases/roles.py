@@ -19,6 +19,7 @@ SURE_NOUN, POSSIBLE_NOUN = 0.6, 0.04
 OFTEN_GRADED = 0.04  # after "very" or "too"
 SELDOM_JUDGED = 0.025  # as the subject of "is" or "was": below this, a noun is hardly a thing
 SELDOM_LAST = 0.15  # as the last word of a phrase, which "gluten" seldom is
+COMES_WITH = 0.075  # after "with" and no article, as in "with butter" or "with garlic sauce"
 NAMES_THE_PLACE = 0.12  # after "this", as in "this hotel"
 LIKE_A_PERSON, LIKE_A_LISTED_PERSON = 0.03, 0.004  # in "the X was friendly" or "the X said"
 
@@ -49,6 +50,7 @@ def count_contexts(text: Words, ids: Ints, words: pl.Series) -> pl.DataFrame:
     determined, closed = among(english.DETERMINERS)[before], ends_phrase[after]
     is_subject, is_graded = among(english.COPULAS)[after], among(english.DEGREES)[before]
     has_manners = among(english.MANNERS)[before] | (is_subject & among(english.MANNERS)[text.following(after)])
+    is_added = among(["with"])[np.where(ends_phrase[before], before, text.previous(before))]
     return pl.DataFrame(
         {
             "seen": np.bincount(ids, minlength=len(words)),
@@ -62,6 +64,7 @@ def count_contexts(text: Words, ids: Ints, words: pl.Series) -> pl.DataFrame:
             "as_person": count(has_manners | among(english.AFTER_PEOPLE)[after]),
             "after_the": count(among(english.DEFINITE)[before]),
             "after_my": count(among(["my", "our"])[before]),
+            "after_with": count(is_added & closed),
             "after_this": count(among(["this"])[before]),
         }
     )
@@ -137,5 +140,7 @@ def _sense() -> pl.Expr:
         .then(Sense.NAME)
         .when(among(english.VAGUE_NOUNS) | seldom_judged | seldom_last | is_the_visitors)
         .then(Sense.VAGUE)
+        .when(total("after_with") > COMES_WITH * total("as_head") + 1)
+        .then(Sense.TRIMMING)
         .otherwise(Sense.THING)
     )
