@@ -10,7 +10,8 @@ from pers_graph.explain.config import QuotesConfig
 from pers_graph.explain.quotes.candidates import CLAIM, in_order, quotable_reviews
 from pers_graph.explain.quotes.checking import QuoteChecker
 from pers_graph.explain.quotes.lexicon import Lexicon
-from pers_graph.explain.quotes.screening import Setting, is_plain_proof, is_well_worded, not_borne_out, telling_words
+from pers_graph.explain.quotes.screening import Setting, is_well_worded, not_borne_out, telling_words
+from pers_graph.explain.quotes.plainness import judges_thing, names_aspect, stands_alone
 from pers_graph.graph.connection import Runner
 from pers_graph.graph.opinions import read_texts
 from pers_graph.graph.quotes import About
@@ -82,17 +83,19 @@ class CheckingQuoter:
 
     def _passing(self, ordered: pl.DataFrame, about: About) -> pl.DataFrame:
         """The first of each claim's candidates that pass. The model sees only those that would be shown."""
+        text, subject = pl.col("text"), pl.col("subject")
+        names_it = names_aspect(text, subject, self._aspects) if about == "aspect" else judges_thing(text, subject)
+        is_plain = stands_alone(text) & names_it
         passed = seen = ordered.clear().with_columns(text=pl.lit(""))
         for first, stop, only_plain in ROUNDS:
             in_round = _still_wanted(ordered.filter(pl.col("position").is_between(first, stop - 1)), passed)
             waiting = self._screened(in_round).join(seen, on=[*CLAIM, "text"], how="anti", maintain_order="left")
             if only_plain:
-                waiting = waiting.filter(is_plain_proof(pl.col("text"), pl.col("subject"), self._aspects))
+                waiting = waiting.filter(is_plain)
             waiting = waiting.filter(_turn < pl.col("missing") + SPARE_CHECKS)
             while not waiting.is_empty():
                 asked, waiting = waiting.filter(_turn < pl.col("missing")), waiting.filter(_turn >= pl.col("missing"))
-                aspects = asked["subject"].to_list() if about == "aspect" else [None] * asked.height
-                approved = self._checker.approve(asked["text"].to_list(), aspects, asked["is_praise"].to_list())
+                approved = self._checker.approve(*(asked[name].to_list() for name in ("text", "subject", "is_praise")))
                 passed = pl.concat([passed, asked.filter(approved).select(passed.columns)])
                 seen = pl.concat([seen, asked.select(seen.columns)])
                 waiting = _still_wanted(waiting, passed)

@@ -26,9 +26,10 @@ def _link(place: PlaceEvidence, liked: PlaceEvidence, explainer: Explainer) -> s
     theirs = {each.text for each in liked.highlights if each.praised}
     if thing := next((each.text for each in place.strongest(praised=True) if each.text in theirs), None):
         return f"also known for its {thing}"
-    shared = set(here.categories).intersection(there.categories) - explainer.broad_categories
-    if category := next((name for name in (there.category, here.category) if name in shared), None):
-        return f"another {wording.one_of(category)}"
+    # Each must be listed as the other's kind, so that a bakery and a steakhouse are not two Cafes.
+    is_alike = here.category in there.categories and there.category in here.categories
+    if is_alike and here.category and explainer.broad_categories.isdisjoint([here.category, there.category]):
+        return f"another {wording.one_of(here.category)}"
     return None
 
 

@@ -31,6 +31,8 @@ class ReasonsConfig(Section):
 class HighlightChoiceConfig(Section):
     """Which of a place's highlights and complaints a person is told."""
 
+    min_people_unquoted: int = Field(default=8, ge=1)
+    """A highlight with no quote leads an item only if this many people praise it."""
     liking_weight: float = Field(default=1.0, ge=0)
     """A highlight gains up to this share of its strength if the person has praised its words elsewhere."""
     reviews_per_liking: float = Field(default=30.0, gt=0)
@@ -46,7 +48,7 @@ class QuotesConfig(Section):
 
     most_per_claim: int = Field(default=3, ge=1, le=20)
     """How many quotes a claim keeps. The others take over when the first is deleted or blocked."""
-    people_per_quote: int = Field(default=15, ge=1)
+    people_per_quote: int = Field(default=25, ge=1)
     """A claim gets one quote, and one more for each this many people who agree with it."""
     established_places: int = Field(default=3, ge=1)
     """An account is new until it has reviewed this many places."""

@@ -37,9 +37,9 @@ class HighlightChooser:
 
     def highlight(self, place: PlaceEvidence) -> HighlightEvidence | None:
         """Never one that a place just above was given, and one given further up only if the place has no other."""
-        fresh = [
-            each for each in place.highlights if each.praised and _highlight_stems(each.text) not in self._just_shown
-        ]
+        fewest = self._config.min_people_unquoted
+        sure = (each for each in place.highlights if each.praised and (each.quote or each.positive >= fewest))
+        fresh = [each for each in sure if _highlight_stems(each.text) not in self._just_shown]
         best = max(fresh, key=self._merit, default=None)
         self._just_shown.append(_highlight_stems(best.text) if best else None)
         if best:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import msgspec
 
 from pers_graph.explain.config import QuotesConfig
+from pers_graph.text.tokens import Vocabulary, words_in
 
 if TYPE_CHECKING:
     from pers_graph.text.training.teacher import Teacher
@@ -38,9 +39,12 @@ class QuoteChecker:
         except (OSError, msgspec.DecodeError):  # They only save time.
             self._known = {}
 
-    def approve(self, sentences: Sequence[str], aspects: Sequence[str | None], is_praise: Sequence[bool]) -> list[bool]:
-        """Whether each sentence is harmless and takes its claim's side. With no aspect, it is judged as a whole."""
-        asked = list(zip(sentences, aspects, strict=True))
+    def approve(self, sentences: Sequence[str], subjects: Sequence[str | None], is_praise: Sequence[bool]) -> list[bool]:
+        """Whether each sentence is harmless, and takes its claim's side both as a whole and on its subject.
+
+        A subject is an aspect, or a phrase in the sentence.
+        """
+        asked = list(zip(sentences, subjects, strict=True))
         keys = [self._key(*each) for each in asked]
         if new := {key: each for key, each in zip(keys, asked, strict=True) if key not in self._known}:
             self._known.update(zip(new, self._examine(list(new.values())), strict=True))
@@ -57,8 +61,8 @@ class QuoteChecker:
         partial.write_bytes(msgspec.msgpack.encode(self._known if keep_unused else self._used))
         partial.replace(self._file)
 
-    def _key(self, sentence: str, aspect: str | None) -> bytes:
-        return hashlib.blake2b(f"{aspect}\n{sentence}".encode(), digest_size=KEY_BYTES, key=self._recipe).digest()
+    def _key(self, sentence: str, subject: str | None) -> bytes:
+        return hashlib.blake2b(f"{subject}\n{sentence}".encode(), digest_size=KEY_BYTES, key=self._recipe).digest()
 
     @cached_property
     def _teacher(self) -> "Teacher":
@@ -68,15 +72,26 @@ class QuoteChecker:
         return Teacher(MINILM.name, self._cache, HARMS)
 
     def _examine(self, asked: list[tuple[str, str | None]]) -> list[Finding]:
+        from pers_graph.text.training.labelled import COMPLAINT, PRAISE
+
         columns = {name: column for column, name in enumerate(self._teacher.names)}
-        verdicts = self._teacher.read([sentence for sentence, _ in asked])
+        sentences = [sentence for sentence, _ in asked]
+        vocabulary = Vocabulary(words_in(sentences))
+        labels, _ = self._teacher.label(vocabulary.encode(sentences), vocabulary)
+        polarities = (labels.polarity[..., PRAISE] - labels.polarity[..., COMPLAINT]).tolist()
+        of_words = (labels.word_polarity[:, PRAISE] - labels.word_polarity[:, COMPLAINT]).tolist()
+        words = [vocabulary.words[each] for each in labels.sentences.ids.tolist()]
+        spans = zip(labels.sentences.starts.tolist(), labels.sentences.lengths.tolist(), strict=True)
         findings = []
-        for (_, aspect), mentioned, polarity in zip(
-            asked, verdicts.mentioned.tolist(), verdicts.polarity.tolist(), strict=True
+        for (_, subject), mentioned, polarity, (start, length) in zip(
+            asked, labels.mentioned.tolist(), polarities, spans, strict=True
         ):
             stance = whole = polarity[-1]
-            if aspect in columns:  # The model does not know a user's own aspects.
-                own = polarity[columns[aspect]]
-                stance = mentioned[columns[aspect]] * own if own * whole > 0 else 0.0
-            findings.append(Finding(mentioned[columns[HARM]], stance))
+            if subject in columns:
+                stance = mentioned[columns[subject]] * polarity[columns[subject]]
+            elif subject:  # A user's own aspect, which the model does not know, may not be named at all.
+                head = subject.lower().split()[-1].removesuffix("s")
+                naming = (of_words[at] for at in range(start, start + length) if words[at].startswith(head))
+                stance = (min if whole > 0 else max)([whole, *naming])
+            findings.append(Finding(mentioned[columns[HARM]], stance if stance * whole > 0 else 0.0))
         return findings

@@ -1,14 +1,13 @@
 """The rules on a quote's wording. They are strict, since a claim usually has many other sentences to choose from."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import polars as pl
 
 from pers_graph.aspects.voices import person
 from pers_graph.explain.quotes.lexicon import WORD, Lexicon
-from pers_graph.text.aspects import Aspect
 from pers_graph.text.quotes import readability
 
 LEAST_READABLE = 0.45
@@ -35,6 +34,7 @@ _BODIES_AND_ORIGINS = r"\b(?:cleavage|skirts|skimpy|scantily|bikinis?|accents?|e
 _ACCUSATIONS = r"\b(?:thie(?:f|ves)|stolen?|crooks?|criminals?|scam\w*|fraud\w*|liars?|drugs?|pills|poison\w*)\b"
 # A sentence that turns, or tells of the past or of elsewhere, can be read against its claim.
 _TWO_SIDED = r"\b(?:but|tho|though|although|however|except|despite|unless|otherwise|aside from|other than|at least)\b"
+_LUKEWARM = r"\b(?:decent\w*|ok(?:ay)?|alright|average|adequate|(?:not|n.t) (?:too |that |half |so )?bad|nothing special)\b"
 _LEANING = r"^(?:first(?:ly)?|second(?:ly)?|third(?:ly)?|lastly|finally|still|again|next|oh|ok|yes|no),"
 # Neither an address nor "this location", which means this branch, says that a place is well situated.
 _ADDRESS = r"^(?:it.s |it is )?(?:located|situated)\b|\b(?:this|that|either|other|each|new|original) location"
@@ -56,22 +56,13 @@ class Setting(NamedTuple):
 
 def is_well_worded(sentence: pl.Expr) -> pl.Expr:
     """Whether a sentence reads well alone, takes one side, and has none of the words and signs above."""
-    is_unclear = sentence.str.contains("(?i)" + "|".join([_TWO_SIDED, _LEANING, _ADDRESS]))
+    is_unclear = sentence.str.contains("(?i)" + "|".join([_TWO_SIDED, _LUKEWARM, _LEANING, _ADDRESS]))
     return (readability(sentence) >= LEAST_READABLE) & ~is_unclear & ~has_unfit_words(sentence)
 
 
 def has_unfit_words(text: pl.Expr) -> pl.Expr:
     unfit = "|".join([_CONTACT, _ODD_SIGNS, _COARSE, _GROUPS, _BODIES_AND_ORIGINS, _ACCUSATIONS])
     return text.str.contains(f"(?i){unfit}")
-
-
-def is_plain_proof(sentence: pl.Expr, subject: pl.Expr, aspects: Sequence[Aspect]) -> pl.Expr:
-    """Whether a sentence is complete and, if its subject is one of the aspects, uses one of that aspect's words."""
-    uses_its_words = [
-        (subject != aspect.name) | sentence.str.contains(rf"(?i)\b(?:{'|'.join(map(pl.escape_regex, aspect.seeds))})")
-        for aspect in aspects
-    ]
-    return pl.all_horizontal(sentence.str.contains(r"[.!][)\"”]?$"), *uses_its_words)
 
 
 def telling_words(sentence: str, setting: Setting, lexicon: Lexicon) -> list[str] | None:
