@@ -148,8 +148,8 @@ class Item(Place):
     ]
     aspect: Annotated[str | None, Meta(description="The aspect that `reason` names. null for an all-rounder.")] = None
     reason: Annotated[str | None, Meta(description="Why to go, as a sentence. null if nothing is praised.")] = None
-    positive: Annotated[int | None, Meta(description="How many people praise `aspect`.")] = None
-    negative: Annotated[int | None, Meta(description="How many people fault `aspect`.")] = None
+    positive: Annotated[int | None, Meta(description="How many people praise what `reason` names.")] = None
+    negative: Annotated[int | None, Meta(description="How many people fault it.")] = None
     quote: Proof = None
     comparison: Compared = None
     other_reasons: Annotated[list[Reason], Meta(description="Its reasons for the other groups that hold it.")] = []
@@ -159,6 +159,13 @@ class Item(Place):
     open_until: OpenUntil = None
     opening: Opening = None
     evidence: Annotated[list[WishEvidence], Meta(description="With want: why it fits each part of the wish.")] = []
+
+    @property
+    def warning(self) -> str | None:
+        """The sentence that presents its caveat, after any praise."""
+        if self.caveat is None:
+            return None
+        return f"But {self.caveat.reason}" if self.highlight or self.reason or self.evidence else self.caveat.reason
 
 
 class Group(Struct):

@@ -54,8 +54,8 @@ def _item_lines(item: "Item") -> Iterable[tuple[int, str, str]]:
         yield 5, "green", item.reason
     if item.quote and not proof and not is_proved:
         yield 5, "italic", _quoted(item.quote)
-    if item.caveat:
-        yield 5, "yellow", f"But {item.caveat.reason}"
+    if item.warning:
+        yield 5, "yellow", item.warning
     if item.because:
         yield 5, "", _because(item.because)
 

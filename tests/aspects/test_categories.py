@@ -43,6 +43,20 @@ def test_its_reviews_or_its_name_decide_between_two_cuisines():
     assert fit(*street(1, *both, name="Harbour Steak")).main[0] == "Steakhouses"
 
 
+def test_a_place_is_compared_with_the_kind_that_everyone_calls_it_even_if_it_is_not_listed_so():
+    garden = street(1, "Seafood", "Restaurants", name="Garden Buffet")
+    buffets = street(9, "Buffets", "Restaurants")
+    called = fit(*garden, *buffets, texts=["A huge buffet.", "The best buffet in town."])
+    assert called.widening(0) == ["Buffets", "Restaurants"] and called.main[0] == "Restaurants"
+    assert fit(*garden, *buffets, texts=["Fresh oysters.", "A fine view."]).widening(0)[0] == "Seafood"
+
+
+def test_a_heading_is_no_main_category():
+    shops = [place for kind in ("Bakeries", "Delis", "Grocery", "Donuts") for place in street(6, kind, "Food")]
+    categories = fit(*street(1, "Food", "Restaurants"), *shops, texts=["Good food."])
+    assert categories.main[0] == "Restaurants" and categories.headings == {"Food"} and "Food" in categories.broad
+
+
 def test_the_wider_category_is_a_real_one():
     categories = fit(*street(1, "Ramen", "Seafood", "Restaurants", name="Ramen Bay"), *street(1))
     assert categories.widening(0) == ["Ramen", "Restaurants"] and categories.widening(1) == []

@@ -106,6 +106,18 @@ def test_an_aspect_that_the_data_hardly_mentions_is_never_a_reason():
     assert claims[0, "pet"]["positive"] == 5 and claims[0, "pet"]["reason"] is None
 
 
+def test_a_vague_aspect_that_few_of_a_places_reviewers_speak_of_is_incidental():
+    rows = usual_talk(range(30)) + said(0, "location", 3) + said(1, "location", 20) + said(2, "ambience", 3)
+    claims = claims_of(street(30, "Cafes"), rows)
+    assert claims[0, "location"]["praised"] and claims[0, "location"]["incidental"]
+    assert not any(claims[each]["incidental"] for each in [(1, "location"), (2, "ambience"), (0, "food")])
+
+
+@pytest.mark.parametrize(("praise", "faults", "praised"), [(2, 0, True), (2, 1, False), (6, 4, False), (8, 4, True)])
+def test_a_narrow_majority_is_no_praise(praise, faults, praised):
+    assert claims_of(street(1), said(0, "service", praise, faults))[0, "service"]["praised"] == praised
+
+
 def test_data_with_no_dates_makes_claims_and_has_no_years():
     claim = claims_of(street(30, "Cafes"), [row | {"day": None} for row in usual_talk(range(30)) + said(0, "food", 9)])
     assert claim[0, "food"]["percentile"] == 100 and not claim[0, "food"]["years"]

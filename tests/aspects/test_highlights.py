@@ -20,7 +20,7 @@ def said(phrase, praise, faults=0, plain=0, **facts):
 def highlights(rows):
     usual = {"place": 0, "day": TODAY, "aspect": 0, "is_target": True, "start": 0, "end": 9, "quotable": 0.5}
     table = pl.DataFrame([usual | {"row": number, "user": 1000 + number} | row for number, row in enumerate(rows)])
-    return find_highlights(table, PLACES, lexicon(), AspectsConfig())
+    return find_highlights(table, PLACES, lexicon(), AspectsConfig(), ["food", "service", "amenities"])
 
 
 def claims(rows):
@@ -63,6 +63,27 @@ def test_the_places_name_and_category_are_no_highlights():
 def test_a_scrap_gives_way_to_the_whole_phrase_and_nothing_is_said_twice():
     assert [text for text, *_ in claims(said("prime rib", 8) + said("rib", 3))] == ["prime rib"]
     assert [text for text, *_ in claims(said("soba", 8) + said("soba noodles", 5))] == ["soba"]
+
+
+def test_half_of_a_pair_gives_way_to_the_pair():
+    rows = said("lobster mac", 8) + said("lobster mac and cheese", 4)
+    assert [text for text, *_ in claims(rows)] == ["lobster mac and cheese"]
+
+
+def test_a_trimming_is_a_highlight_only_where_many_praise_it():
+    assert [text for text, *_ in claims(said("butter", 6) + said("brisket", 3))] == ["brisket"]
+    assert [text for text, *_ in claims(said("honey butter", 6))] == ["honey butter"]
+    assert [text for text, *_ in claims(said("butter", 20))] == ["butter"]
+
+
+def test_no_place_is_known_for_its_wait():
+    assert claims(said("wait", 9)) == []
+
+
+def test_the_best_thing_of_a_vague_aspect_is_kept_beyond_the_first_five():
+    dishes = [row for dish in ("brisket", "soba", "beans", "pie", "soup", "ribs") for row in said(dish, 9)]
+    rows = dishes + said("patio", 4, aspect=2) + said("pool", 3, aspect=2) + said("delivery", 3, aspect=1)
+    assert [text for text, *_ in claims(rows)][5:] == ["patio"]
 
 
 def test_a_place_has_the_same_highlights_whatever_other_places_are_read_with_it():

@@ -1,5 +1,7 @@
 """Which of a place's highlights and complaints a person is told."""
 
+from msgspec.structs import replace
+
 from pers_graph.explain.because import linked
 from pers_graph.explain.evidence import HighlightEvidence
 from pers_graph.explain.presenting import Entry, present
@@ -54,6 +56,27 @@ def test_the_caveat_names_the_thing_that_is_faulted():
     assert (item.caveat.aspect, item.caveat.reason) == ("service", "9 people complain of the wait")
     assert items(slow)[0].caveat is None
     assert items(known_for(claims=[claim("price", 0, praised=False)]), cares=["price"])[0].caveat.aspect == "price"
+
+
+def test_a_few_voices_and_no_quote_are_no_highlight():
+    assert texts(known_for(replace(thing("large trees", quote=None), positive=4))) == [None]
+
+
+def test_an_incidental_aspect_is_a_reason_only_by_the_name_of_its_thing():
+    amenities = replace(claim("amenities", 9), incidental=True, peer_scope="10 km", percentile=99)
+    brisket, patio = thing("brisket", 2), thing("patio", aspect="amenities", quote="The patio is lovely.")
+    (item,) = items(known_for(brisket, patio, claims=[amenities]))
+    assert (item.aspect, item.reason) == ("amenities", "Liked for its patio: 9 people said so")
+    assert (item.quote.text, item.comparison) == ("The patio is lovely.", None)
+    for things in ([brisket], [patio]):  # The patio would be told twice.
+        assert items(known_for(*things, claims=[amenities, claim("price", 1)]))[0].aspect == "price"
+    assert items(known_for(brisket, claims=[amenities]), lead="amenities")[0].reason == "amenities"
+
+
+def test_a_caveat_starts_with_but_only_after_praise():
+    wait = thing("wait", aspect="service", praised=False)
+    assert items(known_for(wait))[0].warning == "9 people complain of the wait"
+    assert items(known_for(wait, thing("brisket")))[0].warning == "But 9 people complain of the wait"
 
 
 def test_a_shared_highlight_links_a_liked_place():

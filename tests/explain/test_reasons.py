@@ -101,6 +101,7 @@ def test_a_liked_place_is_named_only_with_what_the_two_share():
     liked = [
         place(name="Anvil", categories=["Steakhouses", "Restaurants"]),
         place(name="Diner", categories=["Restaurants"]),
+        place(name="Kiln", categories=["Bakeries", "Mexican"]),
         place(name="Marigold", categories=["Mexican", "Restaurants"]),
     ]
     assert [(each.name, each.link) for each in linked(tacos, liked, EXPLAINER)] == [
@@ -120,7 +121,7 @@ def test_a_list_names_one_liked_place_at_most_twice_in_ten():
     [
         ("Sandwiches", "Sandwich places", "Sandwich place"),
         ("Sushi Bars", "Sushi Bars", "Sushi Bar"),
-        ("Bakeries", "Bakeries", "Bakery"),
+        ("Bakeries", "bakeries", "Bakery"),
         ("American (New)", "New American places", "New American place"),
         ("Beauty & Spas", "Beauty & Spas places", "Beauty & Spas place"),
         ("Entire rental unit", "Entire rental units", "Entire rental unit"),
@@ -130,7 +131,8 @@ def test_a_list_names_one_liked_place_at_most_twice_in_ten():
     ],
 )
 def test_categories_read_as_english(category, many, one):
-    claim = {"positive": 9, "negative": 1, "praised": True, "faulted": False, "peer_scope": "10 km"}
+    claim = {"positive": 9, "negative": 1, "praised": True, "faulted": False, "peer_scope": "10 km", "peers_mixed": False}
     claim |= {"peer_category": category, "peers": 50, "beaten": 40, "percentile": 80}
     assert wording.reason(ASPECTS[0], claim).endswith(f"better than 80% of {many} nearby")
+    assert wording.reason(ASPECTS[0], claim | {"peers_mixed": True}).endswith("of similar places nearby")
     assert wording.one_of(category) == one

@@ -15,8 +15,9 @@ REVIEWS = (
     *["We liked the pad Thai. The happy hour is a steal, and we met Marisol there."] * 12,
     *["This diner is small. We parked at Juniper Square. The wait was long, so we wait at home."] * 12,
     *["The guacamole was fresh. The fish tacos were good, and the chicken was fine."] * 40,
+    *["The bread came with butter. The butter was soft."] * 12,
     *["The guacamoli was fresh."] * 3,
-    *["The chicken was dry."] * 121,
+    *["The chicken was dry."] * 109,
 )
 
 
