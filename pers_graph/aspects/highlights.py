@@ -21,6 +21,7 @@ SILENT_PEOPLE = 4  # are added to a place's reviewers, so that three out of thre
 OTHER_SPELLING = 0.3  # what is left of a quote's merit if it writes the thing otherwise than the claim does
 HALF_A_PAIR = 0.25  # "lobster mac" gives way to "lobster mac and cheese" if this share as many people write that
 _WITHOUT_FIRST_WORD, _BEFORE_AND = r"^\S+ (?:and |in )?(.+)", r"^(.+) and \S+$"
+_ONLY_NAMES = r"^\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}*)+$"
 SHORTEST_PART = 4  # letters of a word that also counts inside another, as "steak" does in "Steakhouses"
 
 
@@ -63,8 +64,8 @@ def find_highlights(
 
 
 def _without_scraps(things: pl.DataFrame, rules: HighlightsConfig) -> pl.DataFrame:
-    """Leaves out a phrase where many people use a longer one for the same thing, or nearly all say which kind."""
-    kept = things.filter(pl.col("whole") >= rules.whole_share)
+    """Leaves out names, and a phrase where many people use a longer one for the same thing, or nearly all say which kind."""
+    kept = things.filter(pl.col("whole") >= rules.whole_share, ~pl.col("text").str.contains(_ONLY_NAMES))
     for shortened, share in ((_WITHOUT_FIRST_WORD, rules.longer_share), (_BEFORE_AND, HALF_A_PAIR)):
         longer = things.group_by("place", stems=pl.col("stems").str.extract(shortened)).agg(longer=pl.max("people"))
         kept = kept.join(longer, on=["place", "stems"], how="left")

@@ -49,7 +49,7 @@ class HighlightChooser:
     def caveat(self, place: PlaceEvidence, fault: AspectEvidence | None) -> Reason | None:
         """`fault` is an aspect that the person cares about. Without one, only a common complaint is worth a warning."""
         config = self._config
-        complaints = [each for each in place.highlights if not each.praised and each.aspect]
+        complaints = [each for each in place.highlights if not each.praised and each.aspect and each.negative > each.positive]
         if fault:
             telling = [each for each in complaints if each.aspect == fault.aspect]
         else:

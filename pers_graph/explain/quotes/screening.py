@@ -18,7 +18,7 @@ _CONTACT = (
     rf"|\b(?:{_NUMBER_WORD}[ ,-]+){{3}}|\b(?:call|text|email|message|contact|follow|dm) (?:me|us|now|my)\b"
     r"|\b(?:promo|coupon|discount|referral) code|\b(?:my|our) (?:blog|site|website|page|channel|shop|store|link)\b"
 )
-_ODD_SIGNS = r"""[^\p{Latin}0-9 .,!;:'\u2019"“”()$€£%&/\u2013—-]|!!!|\b[b-z] [a-z] [a-z]\b"""
+_ODD_SIGNS = r"""[^\p{Latin}0-9 .,!;:'\u2019"“”()$€£%&/\u2013—-]|!!!| {3}|\b[b-z] [a-z] [a-z]\b"""
 _COARSE = (
     r"fuck|shit|bitch|damn|\b(?:(?:bad|kick|dumb|jack|smart|half)?ass(?:es|ed|hole\w*)?|arse\w*|crap\w*|piss\w*|hell"
     r"|hella|suck\w*|bastard\w*|dicks?|cocks?|cunts?|prick\w*|douche\w*|whore\w*|slut\w*|hookers?|strippers?|tits|boob\w*"

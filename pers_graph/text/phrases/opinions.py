@@ -11,6 +11,12 @@ from pers_graph.text.quotes import readability
 
 SURE, IN_PASSING = 0.8, 0.2  # a sentence that only names the thing has this merit, if its polarity is that sure
 CROWDING = -0.3  # a quote that names one thing proves it best: this is the power of its count of things
+# The "great restaurants nearby" are not the place's own.
+_ELSEWHERE = (
+    r"(?i-u)\b(?:near ?by|close (?:by|to)|walking distance|(?:short|minutes?|easy) (?:walk|drive)|walk to|next door"
+    r"|(?:around|round) the corner|(?:down|up|across) the (?:street|road|block)|in the (?:area|neighbou?rhood)"
+    r"|(?:blocks?|doors|steps|minutes) (?:away|from|down)|surround\w+)\b"
+)
 
 
 def phrase_opinions(parsed: ParsedTexts, lexicon: PhraseLexicon) -> pl.DataFrame:
@@ -32,8 +38,12 @@ def phrase_opinions(parsed: ParsedTexts, lexicon: PhraseLexicon) -> pl.DataFrame
     directness = np.where(found["is_judged_here"].to_numpy(), 1, IN_PASSING * in_passing)
     proving = np.unique(sentence[directness > 0])
     form = np.zeros(parsed.sentences.height, np.float32)
-    form[proving] = parsed.sentences[proving].select(readability(pl.col("sentence"))).to_series().to_numpy()
-    quotable = directness * form[sentence] * np.abs(polarity)
+    is_about_here = np.ones(parsed.sentences.height, bool)
+    text = pl.col("sentence")
+    rated = parsed.sentences[proving].select(form=readability(text), is_here=~text.str.contains(_ELSEWHERE))
+    form[proving], is_about_here[proving] = rated["form"].to_numpy(), rated["is_here"].to_numpy()
+    is_target = is_target & is_about_here[sentence]
+    quotable = directness * is_about_here[sentence] * form[sentence] * np.abs(polarity)
     quotable *= np.bincount(sentence)[sentence] ** CROWDING
     mentions = parsed.sentences.select("row", "start", "end")[sentence].with_columns(
         phrase=found["phrase"], aspect=aspect, polarity=polarity, is_target=is_target, quotable=quotable
