@@ -7,7 +7,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import permutations
 from statistics import fmean
 from typing import Self
@@ -38,8 +38,10 @@ class Categories:
     parents: dict[str, str]  # for a category, the next wider one
     main: list[str | None]  # for each place
     broad: frozenset[str]  # the headings, and any that too many places share for it to say much
-    headings: frozenset[str]  # such as "Food" or "Shopping", which hold many kinds of place and name none
-    unlisted: dict[int, str]  # for a few places, a kind that their source leaves out although everyone calls them so
+    # Such as "Food" or "Shopping", which hold many kinds of place and name none.
+    headings: frozenset[str] = field(default=frozenset(), kw_only=True)
+    # For a few places, a kind that their source leaves out although everyone calls them so.
+    unlisted: dict[int, str] = field(default_factory=dict, kw_only=True)
 
     @classmethod
     def fit(cls, places: pl.DataFrame, sample_texts: SampleTexts) -> Self:
@@ -83,7 +85,7 @@ class Categories:
         main = [widest(place) if place in unlisted else choose(place) for place in range(len(listed))]
         # "Hotels" lie inside both "Hotels & Travel" and "Event Planning & Services". The best parent is stored last.
         by_fitness = sorted(inside, key=lambda pair: (bool(_stems(pair[0]) & _stems(pair[1])), -sizes[pair[1]], pair))
-        return cls(dict(by_fitness), main, broad | headings, headings, unlisted)
+        return cls(dict(by_fitness), main, broad | headings, headings=headings, unlisted=unlisted)
 
     def widening(self, place: int) -> list[str]:
         """The category that the place is compared in first, then each wider one."""

@@ -92,7 +92,11 @@ def _judge(things: pl.DataFrame, rules: HighlightsConfig) -> pl.DataFrame:
     is_a_draw = (pl.col("positive") >= rules.trimming_people) & (share >= rules.trimming_share)
     is_worth_praise = (is_a_draw | ~pl.col("is_trimming")) & ~pl.col("stems").is_in(list(NUISANCES))
     return (
-        things.filter((is_praise & is_worth_praise) | is_fault, share >= rules.min_share, share >= rules.min_lift * pl.col("usual"))
+        things.filter(
+            (is_praise & is_worth_praise) | is_fault,
+            share >= rules.min_share,
+            share >= rules.min_lift * pl.col("usual"),
+        )
         .with_columns(
             is_praise=is_praise, share=share.round(DIGITS), strength=(-share * pl.col("usual").log(2)).round(DIGITS)
         )
@@ -137,7 +141,9 @@ class _Claim(NamedTuple):
         return overlaps or self.stems <= other.stems or other.stems <= self.stems
 
 
-def _distinct(claims: pl.DataFrame, own_words: dict[int, _OwnWords], vague: set[int], rules: HighlightsConfig) -> pl.DataFrame:
+def _distinct(
+    claims: pl.DataFrame, own_words: dict[int, _OwnWords], vague: set[int], rules: HighlightsConfig
+) -> pl.DataFrame:
     """Each place's first few claims, without those that restate its name, its categories or a stronger claim.
 
     The first praise in each of the `vague` aspects is kept too, so that a reason can name what it means.

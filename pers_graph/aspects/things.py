@@ -70,7 +70,12 @@ def _spellings(named: pl.DataFrame, lexicon: PhraseLexicon) -> pl.DataFrame:
     """A thing is written as is usual in the corpus, if anyone writes it so here, so that places share one term."""
     return (
         named.group_by(*THING, "ending")
-        .agg(pl.first("text", "stems", "key", "is_trimming"), uses=pl.len(), whole=pl.sum("is_whole"), votes=spelling_votes.sum())
+        .agg(
+            pl.first("text", "stems", "key", "is_trimming"),
+            uses=pl.len(),
+            whole=pl.sum("is_whole"),
+            votes=spelling_votes.sum(),
+        )
         .group_by(*THING, "text")
         .agg(pl.min("stems", "key", "is_trimming"), pl.sum("uses", "whole", "votes"))
         .join(lexicon.usage, on="key", how="left")

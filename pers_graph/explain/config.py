@@ -39,6 +39,8 @@ class HighlightChoiceConfig(Section):
     """Praising a word once gives half of that gain, and it takes once more for each this many reviews of theirs."""
     warning_share: float = Field(default=0.05, ge=0, le=1)
     """Everyone is warned of a thing that this share of a place's reviewers fault."""
+    warning_people: int = Field(default=5, ge=1)
+    """Those reviewers must be at least this many."""
     max_same_warning: int = Field(default=2, ge=1)
     """Of any ten places in a row, at most this many get the same such warning."""
 

@@ -49,11 +49,14 @@ class HighlightChooser:
     def caveat(self, place: PlaceEvidence, fault: AspectEvidence | None) -> Reason | None:
         """`fault` is an aspect that the person cares about. Without one, only a common complaint is worth a warning."""
         config = self._config
-        complaints = [each for each in place.highlights if not each.praised and each.aspect and each.negative > each.positive]
+        complaints = [
+            each for each in place.highlights if not each.praised and each.aspect and each.negative > each.positive
+        ]
         if fault:
             telling = [each for each in complaints if each.aspect == fault.aspect]
         else:
             common = (each for each in complaints if each.quote and each.share >= config.warning_share)
+            common = (each for each in common if each.negative >= config.warning_people)
             telling = [each for each in common if self._just_warned.count(each.text) < config.max_same_warning]
         worst = max(telling, key=lambda each: (each.quote is not None, each.strength, each.text), default=None)
         self._just_warned.append(worst.text if worst else None)

@@ -61,7 +61,7 @@ def judge(recommender: Recommender, user_id: str, place_id: str) -> Verdict:
         score=breakdown.score if breakdown else None,
         contributions=breakdown.contributions if breakdown else {},
         because=linked(evidence, (places[place] for place in liked if place in places), model.explainer),
-        reasons=[each.as_reason() for each in chooser.reasons(evidence)],
+        reasons=[each.as_reason() for each in chooser.reasons(evidence, highlight)],
         caveat=things.caveat(evidence, chooser.caveat(evidence)),
         highlight=highlight.as_highlight() if highlight else None,
     )

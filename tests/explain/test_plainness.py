@@ -16,6 +16,7 @@ from pers_graph.explain.quotes.plainness import judges_thing, stands_alone
         ("The tacos were superb.", "fish tacos", False),
         ("The bread that came with the soup was superb.", "soup", False),
         ("It is a great lunch spot with a patio.", "patio", False),
+        ("The mimosas are on the menu.", "mimosas", False),
         ("They have a great pool table.", "pool", False),
         ("The brisket was tender as well.", "brisket", False),
         ("The brisket was tender.. i mean it .", "brisket", False),

@@ -131,7 +131,14 @@ def test_a_list_names_one_liked_place_at_most_twice_in_ten():
     ],
 )
 def test_categories_read_as_english(category, many, one):
-    claim = {"positive": 9, "negative": 1, "praised": True, "faulted": False, "peer_scope": "10 km", "peers_mixed": False}
+    claim = {
+        "positive": 9,
+        "negative": 1,
+        "praised": True,
+        "faulted": False,
+        "peer_scope": "10 km",
+        "peers_mixed": False,
+    }
     claim |= {"peer_category": category, "peers": 50, "beaten": 40, "percentile": 80}
     assert wording.reason(ASPECTS[0], claim).endswith(f"better than 80% of {many} nearby")
     assert wording.reason(ASPECTS[0], claim | {"peers_mixed": True}).endswith("of similar places nearby")

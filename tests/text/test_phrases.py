@@ -108,7 +108,10 @@ def test_a_lexicon_that_saw_no_review_still_finds_things(tmp_path):
 
 def test_a_thing_in_the_neighbourhood_is_not_judged_as_the_places_own(model):
     _, phrases = model.analyse(["There is a great bakery around the corner.", "The bakery is great."])
-    assert phrases.filter(phrase="bakery").select("is_target", pl.col("quotable") > 0).rows() == [(False, False), (True, True)]
+    assert phrases.filter(phrase="bakery").select("is_target", pl.col("quotable") > 0).rows() == [
+        (False, False),
+        (True, True),
+    ]
 
 
 def test_each_thing_gets_its_own_opinion_and_a_sentence_that_holds_it(model):

@@ -39,7 +39,9 @@ class QuoteChecker:
         except (OSError, msgspec.DecodeError):  # They only save time.
             self._known = {}
 
-    def approve(self, sentences: Sequence[str], subjects: Sequence[str | None], is_praise: Sequence[bool]) -> list[bool]:
+    def approve(
+        self, sentences: Sequence[str], subjects: Sequence[str | None], is_praise: Sequence[bool]
+    ) -> list[bool]:
         """Whether each sentence is harmless, and takes its claim's side both as a whole and on its subject.
 
         A subject is an aspect, or a phrase in the sentence.

@@ -7,7 +7,7 @@ import polars as pl
 from pers_graph.text.aspects import Aspect
 
 _SLOPPY = r" [.,!]|\.\.|\bi\b"
-_ONE_OF_A_SERIES = r"(?i)\b(?:also|as well|too[.!]|again|either|instead|that said)"
+_ONE_OF_A_SERIES = r"(?i)\b(?:also|as well|too[.!]|again|either|instead|that said|(?:in|had|got|ordered) this\b)"
 _MARK = "§"  # stands for the thing. No sentence that may be shown holds it.
 _PRAISING = (
     "amazing|awesome|beautiful|best|comfortable|comfy|delicious|excellent|fabulous|fantastic|good|gorgeous|great"
@@ -16,6 +16,7 @@ _PRAISING = (
 _FAULTING = "awful|bad|horrible|long|poor|terrible|worst"
 # "The brisket here is tender", "great smoked brisket" or "we loved their brisket"
 _IS_SUBJECT = rf"(?:^|[,;:-] |\b(?:and|that) )(?:(?:the|their|my|our|a) )?(?:[\w'-]+ ){{0,2}}{_MARK} (?:here )?(?:is|was|are|were) "
+_IS_ONLY_PLACED = rf"{_MARK} (?:is|was|are|were) (?:on|in|at|from|available|served|included)\b"
 _IS_DESCRIBED = rf"\b(?:{_PRAISING}|{_FAULTING}) (?:\w+ )?{_MARK}(?:[.,!]| (?:and|i|in|ever|here|on)\b)"
 _IS_LIKED = rf"\b(?:lov|lik|enjoy|recommend)\w* (?:the|their) (?:\w+ )?{_MARK}(?:[.,!]| (?:and|here)\b)"
 
@@ -43,4 +44,6 @@ def judges_thing(sentence: pl.Expr, phrase: pl.Expr) -> pl.Expr:
     text = sentence.str.to_lowercase().str.replace_all(" & ", " and ", literal=True)
     pairs = pl.struct(text=text, thing=phrase.str.to_lowercase().str.strip_suffix("s"))
     marked = pairs.map_batches(mark, pl.String).str.replace_all(f"{_MARK}s", _MARK, literal=True)
-    return marked.str.contains("|".join([_IS_SUBJECT, _IS_DESCRIBED, _IS_LIKED]))
+    return marked.str.contains("|".join([_IS_SUBJECT, _IS_DESCRIBED, _IS_LIKED])) & ~marked.str.contains(
+        _IS_ONLY_PLACED
+    )

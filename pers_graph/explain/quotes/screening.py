@@ -34,10 +34,12 @@ _BODIES_AND_ORIGINS = r"\b(?:cleavage|skirts|skimpy|scantily|bikinis?|accents?|e
 _ACCUSATIONS = r"\b(?:thie(?:f|ves)|stolen?|crooks?|criminals?|scam\w*|fraud\w*|liars?|drugs?|pills|poison\w*)\b"
 # A sentence that turns, or tells of the past or of elsewhere, can be read against its claim.
 _TWO_SIDED = r"\b(?:but|tho|though|although|however|except|despite|unless|otherwise|aside from|other than|at least)\b"
-_LUKEWARM = r"\b(?:decent\w*|ok(?:ay)?|alright|average|adequate|(?:not|n.t) (?:too |that |half |so )?bad|nothing special)\b"
+_LUKEWARM = r"\b(?:decent\w*|ok(?:ay)?|alright|average|adequate|(?:not|n.t) (?:too |that |half |so )?bad|nothing special|no (?:issues?|problems?))\b"
 _LEANING = r"^(?:first(?:ly)?|second(?:ly)?|third(?:ly)?|lastly|finally|still|again|next|oh|ok|yes|no),"
 # Neither an address nor "this location", which means this branch, says that a place is well situated.
-_ADDRESS = r"^(?:it.s |it is )?(?:located|situated)\b|\b(?:this|that|either|other|each|new|original) location"
+_ADDRESS = (
+    r"^(?:it.s |it is )?(?:located|situated)\b|\b(?:this|that|either|other|each|new|old|previous|original) location"
+)
 # The lexicon cannot tell these first names from ordinary words.
 _NAME_OR_WORD = re.compile(
     "amber|angel|april|art|august|bill|bob|brandy|buck|candy|chase|cherry|chip|chuck|cliff|crystal|daisy|dawn|dean|don"

@@ -65,14 +65,16 @@ VAGUE_NOUNS = _words(
     start station stop street style suggestion surprise system taste term texture time tip top total touch town treat
     trip try type use vacation value variety version vibe visit way week weekend word work world year"""
 )
-VAGUE_NOUNS |= _words("bomb chain cut goody hole kick medium mile occasion presentation pricing product self story table")
+VAGUE_NOUNS |= _words(
+    "bomb chain cut goody hole instruction kick medium mile occasion presentation pricing product self story table"
+)
 # Other ways to say "food".
 VAGUE_NOUNS |= _words("cuisine dinner dish entree fare ingredient lunch menu plate")
 # Nouns that stand for the whole visit or place, and leave any phrase that they end as empty as they are.
 EMPTY_NOUNS = _words(
     """accommodation apartment building business company crew establishment experience flat folk food guy home house
     joint kind lot meal office people place premises property shop space spot staff stay store stuff team thing
-    tech unit"""
+    studio tech unit"""
 )
 # Nobody goes anywhere for these, however kindly a review speaks of them.
 NUISANCES = _words("charge delay dust fee line noise pain queue stain traffic wait")
