@@ -26,7 +26,11 @@ def make_claims(compared: pl.DataFrame, priors: CorpusPriors) -> pl.DataFrame:
     def praised_by(ratio: float) -> pl.Expr:
         return (positive >= ratio * negative) & (pl.col("faded_positive") >= ratio * pl.col("faded_negative"))
 
-    admired = (positive >= negative + config.min_admirers) & (positive >= enough) & praised_by(config.praise_ratio)
+    # Six against four could be the toss of a coin, which strays by the square root of the number of tosses.
+    is_beyond_chance = positive >= negative + (positive + negative).sqrt()
+    admired = (
+        (positive >= config.min_admirers) & is_beyond_chance & (positive >= enough) & praised_by(config.praise_ratio)
+    )
 
     def outvoted(for_it: pl.Expr, against_it: pl.Expr, fewest: int) -> pl.Expr:
         return (against_it >= fewest) & (against_it >= config.fault_ratio * for_it)

@@ -22,12 +22,12 @@ class ClaimsConfig(Section):
     """What evidence is needed before a place is praised or faulted for an aspect."""
 
     min_admirers: int = Field(default=2, ge=1)
-    """How many more people must praise the aspect than fault it."""
+    """How many people must praise the aspect."""
     min_critics: int = Field(default=3, ge=1)
     """How many people must fault the aspect."""
     min_recent_critics: int = Field(default=5, ge=1)
     """How many recent reviewers must fault the aspect for them to overrule the earlier ones."""
-    praise_ratio: float = Field(default=2.0, ge=1)
+    praise_ratio: float = Field(default=1.5, ge=1)
     """How many times praise must outnumber complaints."""
     fault_ratio: float = Field(default=1.25, gt=1)
     """How many times complaints must outnumber praise."""

@@ -64,7 +64,7 @@ def find_highlights(
 
 
 def _without_scraps(things: pl.DataFrame, rules: HighlightsConfig) -> pl.DataFrame:
-    """Leaves out names, and a phrase where many people use a longer one for the same thing, or nearly all say which kind."""
+    """Leaves out names, "rib" where most people say "prime rib", and "sauce" where they all say which sauce."""
     kept = things.filter(pl.col("whole") >= rules.whole_share, ~pl.col("text").str.contains(_ONLY_NAMES))
     for shortened, share in ((_WITHOUT_FIRST_WORD, rules.longer_share), (_BEFORE_AND, HALF_A_PAIR)):
         longer = things.group_by("place", stems=pl.col("stems").str.extract(shortened)).agg(longer=pl.max("people"))

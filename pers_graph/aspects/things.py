@@ -44,8 +44,8 @@ def count_things(named: pl.DataFrame, said: pl.DataFrame, lexicon: PhraseLexicon
     """A row for each thing that `fewest` people praise or fault, with the columns of `count_voices` and these:
 
     people and faded_people, who name it, and faded_reviewers, who name anything; praising_it and faulting_it, who
-    judge the thing itself; text, stems, key, is_trimming and aspect; whole, the share of its uses in which no noun stands before
-    it; usual, the share of all reviews that name it; and is_known, if the lexicon has met it.
+    judge the thing itself; text, stems, key, is_trimming and aspect; whole, the share of its uses in which no
+    noun stands before it; usual, the share of all reviews that name it; and is_known, if the lexicon has met it.
     """
     is_target = pl.col("is_target")
     people = said.group_by(THING).agg(

@@ -10,8 +10,8 @@ from pers_graph.explain.config import QuotesConfig
 from pers_graph.explain.quotes.candidates import CLAIM, in_order, quotable_reviews
 from pers_graph.explain.quotes.checking import QuoteChecker
 from pers_graph.explain.quotes.lexicon import Lexicon
-from pers_graph.explain.quotes.screening import Setting, is_well_worded, not_borne_out, telling_words
 from pers_graph.explain.quotes.plainness import judges_thing, names_aspect, stands_alone
+from pers_graph.explain.quotes.screening import Setting, is_well_worded, not_borne_out, telling_words
 from pers_graph.graph.connection import Runner
 from pers_graph.graph.opinions import read_texts
 from pers_graph.graph.quotes import About

@@ -99,7 +99,7 @@ class ReasonChooser:
     def _made_specific(
         self, claim: AspectEvidence, place: PlaceEvidence, told: HighlightEvidence | None
     ) -> AspectEvidence | None:
-        """That a restaurant is liked for its amenities says nothing, unless the thing is named or they were asked for."""
+        """To praise a restaurant's amenities says nothing, unless the thing is named or they were asked for."""
         if not claim.incidental:
             return claim
         things = (each for each in place.highlights if each.aspect == claim.aspect and each.praised and each.quote)

@@ -15,7 +15,10 @@ _PRAISING = (
 )
 _FAULTING = "awful|bad|horrible|long|poor|terrible|worst"
 # "The brisket here is tender", "great smoked brisket" or "we loved their brisket"
-_IS_SUBJECT = rf"(?:^|[,;:-] |\b(?:and|that) )(?:(?:the|their|my|our|a) )?(?:[\w'-]+ ){{0,2}}{_MARK} (?:here )?(?:is|was|are|were) "
+_IS_SUBJECT = (
+    r"(?:^|[,;:-] |\b(?:and|that) )(?:(?:the|their|my|our|a) )?(?:[\w'-]+ ){0,2}"
+    rf"{_MARK} (?:here )?(?:is|was|are|were) "
+)
 _IS_ONLY_PLACED = rf"{_MARK} (?:is|was|are|were) (?:on|in|at|from|available|served|included)\b"
 _IS_DESCRIBED = rf"\b(?:{_PRAISING}|{_FAULTING}) (?:\w+ )?{_MARK}(?:[.,!]| (?:and|i|in|ever|here|on)\b)"
 _IS_LIKED = rf"\b(?:lov|lik|enjoy|recommend)\w* (?:the|their) (?:\w+ )?{_MARK}(?:[.,!]| (?:and|here)\b)"

@@ -34,7 +34,10 @@ _BODIES_AND_ORIGINS = r"\b(?:cleavage|skirts|skimpy|scantily|bikinis?|accents?|e
 _ACCUSATIONS = r"\b(?:thie(?:f|ves)|stolen?|crooks?|criminals?|scam\w*|fraud\w*|liars?|drugs?|pills|poison\w*)\b"
 # A sentence that turns, or tells of the past or of elsewhere, can be read against its claim.
 _TWO_SIDED = r"\b(?:but|tho|though|although|however|except|despite|unless|otherwise|aside from|other than|at least)\b"
-_LUKEWARM = r"\b(?:decent\w*|ok(?:ay)?|alright|average|adequate|(?:not|n.t) (?:too |that |half |so )?bad|nothing special|no (?:issues?|problems?))\b"
+_LUKEWARM = (
+    r"\b(?:decent\w*|ok(?:ay)?|alright|average|adequate|nothing special|no (?:issues?|problems?))\b"
+    r"|(?:not|n.t) (?:too |that |half |so )?bad\b"
+)
 _LEANING = r"^(?:first(?:ly)?|second(?:ly)?|third(?:ly)?|lastly|finally|still|again|next|oh|ok|yes|no),"
 # Neither an address nor "this location", which means this branch, says that a place is well situated.
 _ADDRESS = (
