@@ -69,11 +69,11 @@ def _item(
         item.highlight = highlight.as_highlight()
     item.caveat = things.caveat(entry.evidence, chooser.caveat(entry.evidence))
     reasons = chooser.reasons(entry.evidence, highlight)
-    best = next((each for each in reasons if each.aspect == lead), None) or chooser.lead(reasons)
+    best = next((each for each in reasons if each.aspect == lead), None) or chooser.lead(reasons, highlight)
     if best:
         item.aspect, item.reason, item.positive, item.negative = best.aspect, best.reason, best.positive, best.negative
         item.quote, item.comparison = best.quoted(), best.comparison()
-    elif reasons:
+    elif len(reasons) > 1:
         strengths = sorted(reasons, key=lambda each: (each.negative - each.positive, each.aspect))[:MOST_STRENGTHS]
         item.reason = wording.all_round([each.aspect for each in strengths])
         item.quote = next(filter(None, (each.quoted() for each in strengths)), None)

@@ -59,6 +59,7 @@ class ReasonChooser:
         self.wanted = [asked_for] if asked_for else stated
         priors, forecast = explainer.priors, explainer.forecast
         self._tastes, self._config = tastes, explainer.config.reasons
+        self._standout_percentile = priors.config.claims.standout_percentile
         counts = [(taste.mentions, taste.praise) if (taste := tastes.get(name)) else (0, 0) for name in priors.names]
         leanings = forecast.user_logits(priors.log_lifts(np.array(counts).T))
         self._leanings: dict[str, float] = dict(zip(priors.names, leanings.tolist(), strict=True))
@@ -77,10 +78,16 @@ class ReasonChooser:
         telling = [each for claim in praised if (each := self._made_specific(claim, place, told))]
         return sorted(telling, key=self._order) if len(telling) > 1 else telling
 
-    def lead(self, reasons: Sequence[AspectEvidence]) -> AspectEvidence | None:
-        """The first of `reasons`, unless there are several and none says more of this place than of any other."""
-        is_clear = len(reasons) == 1 or (reasons and not self._order(reasons[0]).dull)
-        chosen = reasons[0] if is_clear else None
+    def lead(self, reasons: Sequence[AspectEvidence], told: HighlightEvidence | None = None) -> AspectEvidence | None:
+        """The first of `reasons`, if it says more of this place than of any other.
+
+        A place's only reason is given even so, unless it is middling there and the highlight has just said as much.
+        """
+        chosen = reasons[0] if reasons else None
+        if chosen and self._order(chosen).dull:
+            is_middling = chosen.peer_scope and chosen.percentile < self._standout_percentile
+            if len(reasons) > 1 or (is_middling and told and told.aspect == chosen.aspect):
+                chosen = None
         self._led.append(chosen.aspect if chosen else None)
         return chosen
 

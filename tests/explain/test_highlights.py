@@ -73,6 +73,13 @@ def test_an_incidental_aspect_is_a_reason_only_by_the_name_of_its_thing():
     assert items(known_for(brisket, claims=[amenities]), lead="amenities")[0].reason == "amenities"
 
 
+def test_middling_food_is_not_praised_again_after_a_dish():
+    food = replace(claim("food", -9), peer_scope="10 km", percentile=40)
+    assert items(known_for(thing("brisket"), claims=[food]))[0].reason is None
+    assert items(known_for(claims=[food]))[0].reason == "food"
+    assert items(known_for(thing("brisket"), claims=[replace(food, percentile=90)]))[0].reason == "food"
+
+
 def test_a_caveat_starts_with_but_only_after_praise():
     wait = thing("wait", aspect="service", praised=False)
     assert items(known_for(wait))[0].warning == "9 people complain of the wait"
