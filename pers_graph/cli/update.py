@@ -65,7 +65,7 @@ def update(
     while True:
         start = time.monotonic()
         try:
-            with Pers.open(progress=sys.stderr.isatty()) as pers:
+            with Pers.open() as pers:
                 pers.freshness()  # Refuses before the first build, whose settings are the user's to choose.
                 report(pers.update())
         except PersError as error:  # A load may be running, or Neo4j restarting.

@@ -15,7 +15,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 import neo4j
 from filelock import FileLock, Timeout
 
-from pers_graph.errors import Conflict
+from pers_graph.errors import Conflict, Unavailable
 from pers_graph.graph.connection import Graph, Transaction, cypher
 from pers_graph.graph.failures import DRIVER_ERRORS
 from pers_graph.settings import Settings
@@ -71,11 +71,18 @@ def _take_after_updates(stack: ExitStack, graph: Graph, job: str) -> "_Lease":
                 stack.push(attempt.pop_all())
                 return held
         except Conflict:
-            jobs = {holder["job"] for holder in graph.read("lease/holders")}
+            jobs = _running_jobs(graph)
             refusals += not jobs  # The holder may have been just starting or ending.
             if jobs - {UPDATE} or refusals > 1 or time.monotonic() > deadline:
                 raise
             time.sleep(UPDATE_POLL_SECONDS)
+
+
+def _running_jobs(graph: Graph) -> set[str]:
+    try:
+        return {holder["job"] for holder in graph.read("lease/holders")}
+    except Unavailable:  # A backup or a restore has stopped the server.
+        return set()
 
 
 class _Lease:

@@ -1,6 +1,7 @@
 """One job at a time, even when the first loses its connection."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from types import SimpleNamespace
 
 import pytest
@@ -9,7 +10,7 @@ from pers_graph.build.switch import clear_others, switch_to
 from pers_graph.errors import Conflict
 from pers_graph.graph import builds
 from pers_graph.graph.connection import cypher
-from pers_graph.graph.lease import lease
+from pers_graph.graph.lease import UPDATE, lease
 
 
 def lose_lease(relay, graph):
@@ -63,3 +64,18 @@ def test_projections_are_dropped_whatever_the_case_of_the_database(graph, remote
     graph.read("explain/gds_project", name="pers-build-killed", sources=[0], targets=[1], weights=[1])
     clear_others(remote(database="NEO4J"), tmp_path, [])
     assert graph.query("CALL gds.graph.list() YIELD graphName RETURN graphName") == []
+
+
+def test_a_job_waits_for_an_update_instead_of_being_refused(graph):
+    def load():
+        with graph.reopened() as other, lease(other, "load"):
+            order.append("load")
+
+    order = []
+    with ThreadPoolExecutor(1) as thread:
+        with lease(graph, UPDATE):
+            loading = thread.submit(load)
+            wait([loading], timeout=1.5)
+            order.append("update")
+        loading.result()
+    assert order == ["update", "load"]
