@@ -4,11 +4,13 @@ It works everything out beside the graph, and then writes it in one transaction,
 """
 
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 
 import polars as pl
 
+from pers_graph.aspects.highlights import Highlights
 from pers_graph.aspects.profiles import Profiles
 from pers_graph.build.corpus_copy import CorpusCopy
 from pers_graph.build.due import BuildDue, check_models
@@ -16,7 +18,16 @@ from pers_graph.build.next_version import NextVersion
 from pers_graph.build.quoting import CheckingQuoter, quote_checker
 from pers_graph.build.wish_index import update_wishes
 from pers_graph.edits.edges import batches, revise_quotes
-from pers_graph.edits.refresh import Gathered, gather, profile_places, refresh, revise_places, revise_users
+from pers_graph.edits.highlights import revise_highlights
+from pers_graph.edits.refresh import (
+    Gathered,
+    gather,
+    highlights_of,
+    profile_places,
+    refresh,
+    revise_claims,
+    revise_users,
+)
 from pers_graph.errors import Conflict, NeedsBuild
 from pers_graph.graph import builds, changes
 from pers_graph.graph.changes import Revisions
@@ -31,8 +42,8 @@ from pers_graph.ranking.refreshing import refresh_ranker, retraining_due
 from pers_graph.results import UpdateSummary
 from pers_graph.settings import Settings
 
-PLACES_A_STEP, USERS_A_STEP = 1500, 2500
-PLACES_A_TRANSACTION = 2500  # Other writes wait for it, so a larger backlog takes several.
+PLACES_A_STEP, USERS_A_STEP = 1200, 2500
+PLACES_A_TRANSACTION = 1500  # Other writes wait for it, so a larger backlog takes several.
 USERS_A_PLACE = 5  # whose edges take as long to write as one place's
 
 
@@ -71,6 +82,7 @@ class _Step:
 class _PlacesStep(_Step):
     gathered: Gathered
     profiles: Profiles
+    highlights: Future[Highlights]
     is_new: pl.Series  # for each of the gathered reviews
 
 
@@ -79,8 +91,19 @@ class _Update:
         self._graph, self._progress, self._served = graph, progress, served
         self._checker = quote_checker(settings, served.explainer.config.quotes)
         self._waiting: list[_Step] = []
+        self._highlighter = ThreadPoolExecutor(1)  # Its work is mostly Neo4j's and polars', so it runs beside the rest.
 
     def run(self, marked: Revisions, active: dict[str, int]) -> UpdateSummary:
+        try:
+            with ThreadPoolExecutor(1) as opener:
+                if marked.users:  # New reviews bring new quotes, and the model that checks them takes seconds to open.
+                    self._served.preload(writes=True)  # First, since two threads must not import one library.
+                    opener.submit(self._checker.open_model)
+                return self._take_in(marked, active)
+        finally:
+            self._highlighter.shutdown(cancel_futures=True)
+
+    def _take_in(self, marked: Revisions, active: dict[str, int]) -> UpdateSummary:
         graph, progress = self._graph, self._progress
         with progress.stage("Reading changes"):
             self._next = NextVersion(graph, self._served)
@@ -121,7 +144,9 @@ class _Update:
             writes, revisions = Deferred(self._graph), changes.read_revisions(self._graph, batch, ())
             gathered = gather(writes, model, "places", list(revisions.places))
             is_new = self._corpus.replace_texts(model.numbers(batch).tolist(), gathered.tables)
-            steps.append(_PlacesStep(writes, revisions, gathered, profile_places(model, gathered.tables), is_new))
+            highlights = self._highlighter.submit(highlights_of, self._graph, model, gathered)
+            profiles = profile_places(model, gathered.tables)
+            steps.append(_PlacesStep(writes, revisions, gathered, profiles, highlights, is_new))
         return steps
 
     def _refresh_models(self, steps: Sequence[_PlacesStep]) -> None:
@@ -157,7 +182,8 @@ class _Update:
             aspects=list(model.priors.aspects.values()),
             store=partial(revise_quotes, step.writes, model.id, numbers, model.place_ids),
         )
-        revise_places(step.writes, model, place_ids, step.gathered, step.profiles, quoter)
+        revise_claims(step.writes, model, place_ids, tables, step.profiles, quoter)
+        revise_highlights(step.writes, model, tables, step.highlights.result(), quoter, place_ids)
         self._queue(step)
 
     def _revise_users(self, users: dict[str, int]) -> None:

@@ -29,7 +29,7 @@ class Edit:
     def __init__(self, transaction: Runner, models: ModelCache) -> None:
         self.transaction, self._models = transaction, models
         self._version = builds.lock(transaction)
-        self.left_over: dict[str, int] = {}  # the places to refresh afterwards, each with its number of texts
+        self.left_over: list[str] = []  # the places to refresh afterwards
 
     def find(self, *, place: str | None = None, user: str | None = None, review: str | None = None) -> Record:
         return self.transaction.read("edit/find", place=place, user=user, review=review)[0]
@@ -57,13 +57,15 @@ class Edit:
         from pers_graph.edits.refresh import gather, refresh
 
         model = self._models.of(self.transaction, self._version)
-        places, users = map(dict, self.transaction.read("edit/sizes", places=place_ids, users=user_ids)[0])
+        if len(place_ids) > PLACES_A_BATCH:  # Even counting their texts would hold up other writes.
+            self.left_over, place_ids = [*self.left_over, *place_ids], []
+        places, users = _count_texts(self.transaction, place_ids, user_ids)
         if sum(places.values()) > MOST_TEXTS_LOCKED:
             if added:
                 mentions = gather(self.transaction, model, "reviews", [added]).tables.mentions
                 count_in(self.transaction, model, place_ids[0], mentions)
             else:
-                self.left_over |= places
+                self.left_over += places
             places = {}
         # One review hardly moves the tastes of someone who has written hundreds, so those wait for the next update.
         refresh(self.transaction, model, list(places), [user for user in users if users[user] <= MOST_TEXTS_LOCKED])
@@ -84,15 +86,16 @@ class Editor:
     def run(self, work: Callable[[Edit], T], committed: Callable[[T], object] = lambda _: None) -> T:
         """`committed` gets the result as soon as it is stored, before the edges of busy places are refreshed."""
 
-        def edit(transaction: Runner) -> tuple[T, dict[str, int]]:
+        def edit(transaction: Runner) -> tuple[T, list[str]]:
             edit = Edit(transaction, self.models)
             return work(edit), edit.left_over
 
         result, left_over = self.graph.transaction(edit)
         committed(result)
-        with suppress(NeedsBuild):
-            for place_ids in _batches(left_over):
-                self._refresh_unlocked(place_ids)
+        if left_over:
+            with suppress(NeedsBuild):
+                for place_ids in _batches(_count_texts(self.graph, left_over, ())[0]):
+                    self._refresh_unlocked(place_ids)
         return result
 
     def _refresh_unlocked(self, place_ids: Sequence[str]) -> None:
@@ -113,6 +116,13 @@ class Editor:
             note_changed(transaction, place_ids)
 
         self.graph.transaction(write)
+
+
+def _count_texts(
+    runner: Runner, place_ids: Sequence[str], user_ids: Sequence[str]
+) -> tuple[dict[str, int], dict[str, int]]:
+    ((places, users),) = runner.read("edit/sizes", places=place_ids, users=user_ids)
+    return dict(places), dict(users)
 
 
 def _batches(sizes: Mapping[str, int]) -> Iterator[list[str]]:

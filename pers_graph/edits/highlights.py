@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 import polars as pl
 
-from pers_graph.aspects.highlights import find_highlights
+from pers_graph.aspects.highlights import Highlights, find_highlights
 from pers_graph.aspects.mentions import MentionTables
 from pers_graph.edits.quoting import Quoter
 from pers_graph.explain.evidence import HighlightEvidence, quote_properties
@@ -31,7 +31,8 @@ def write_highlights(
     sizes = tables.reviews.group_by("place").len().sort("place")
     for places in sizes.with_columns(batch=pl.col("len").cum_sum() // REVIEWS_A_BATCH).partition_by("batch"):
         reviews = tables.reviews.join(places, on="place", how="semi")
-        _write(runner, model.id, _find_edges(runner, model, reviews, tables.place_ids, {}, quoter))
+        found = read_highlights(runner, model, reviews, tables.place_ids)
+        _write(runner, model.id, _quoted_edges(model, found, tables.place_ids, quoter))
         advance(reviews.height)
 
 
@@ -39,26 +40,29 @@ def revise_highlights(
     runner: Runner,
     model: BuildModels,
     tables: MentionTables,
-    new_phrases: StoredPhrases,
+    found: Highlights,
     quoter: Quoter,
     place_ids: Sequence[str],
 ) -> None:
-    """For a write or an update. `tables` holds all the reviews of these places."""
-    found = _find_edges(runner, model, tables.reviews, tables.place_ids, new_phrases, quoter)
-    _write(runner, model.id, {place: found.get(place, []) for place in place_ids})
+    """For a write or an update. `found` holds all the highlights of these places."""
+    edges = _quoted_edges(model, found, tables.place_ids, quoter)
+    _write(runner, model.id, {place: edges.get(place, []) for place in place_ids})
 
 
-def _find_edges(
+def read_highlights(
     runner: Runner,
     model: BuildModels,
     reviews: pl.DataFrame,
     place_ids: Sequence[str],
-    new_phrases: StoredPhrases,
-    quoter: Quoter,
-) -> Edges:
+    new_phrases: StoredPhrases | None = None,
+) -> Highlights:
+    """`reviews` are all the rows of some places."""
     phrases = read_phrases(runner, reviews, model.record.reader, new_phrases)
     places = _read_places(runner, phrases["place"].unique(), place_ids)
-    found = find_highlights(phrases, places, model.text_model.lexicon, model.priors.config, model.priors.names)
+    return find_highlights(phrases, places, model.text_model.lexicon, model.priors.config, model.priors.names)
+
+
+def _quoted_edges(model: BuildModels, found: Highlights, place_ids: Sequence[str], quoter: Quoter) -> Edges:
     quotes = quoter.choose(found.witnesses.with_columns(wanted=1), "term")
     edges: Edges = {}
     for claim in found.claims.filter(~has_unfit_words(pl.col("text"))).iter_rows(named=True):

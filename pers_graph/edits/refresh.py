@@ -5,12 +5,13 @@ from typing import Any, Literal, NamedTuple
 
 import polars as pl
 
+from pers_graph.aspects.highlights import Highlights
 from pers_graph.aspects.mentions import MentionTables
 from pers_graph.aspects.profiles import Profiles, place_weights, user_weights
 from pers_graph.aspects.users import describe_users
 from pers_graph.edits import edges
 from pers_graph.edits.analysis import analyse
-from pers_graph.edits.highlights import revise_highlights
+from pers_graph.edits.highlights import read_highlights, revise_highlights
 from pers_graph.edits.quoting import KeepingQuoter, Quoter
 from pers_graph.explain.quotes.candidates import aspect_candidates
 from pers_graph.graph.connection import Runner
@@ -42,24 +43,34 @@ def refresh(runner: Runner, model: BuildModels, place_ids: Sequence[str], user_i
         revise_users(runner, model, user_ids, tables.mentions, tables.user_ids)
     if place_ids:
         gathered = gather(runner, model, "places", place_ids)
-        profiles = profile_places(model, gathered.tables)
-        revise_places(runner, model, place_ids, gathered, profiles, KeepingQuoter(runner, model.id, gathered.tables))
+        tables = gathered.tables
+        quoter = KeepingQuoter(runner, model.id, tables)
+        revise_claims(runner, model, place_ids, tables, profile_places(model, tables), quoter)
+        revise_highlights(runner, model, tables, highlights_of(runner, model, gathered), quoter, place_ids)
 
 
 def profile_places(model: BuildModels, tables: MentionTables) -> Profiles:
     return model.profiler.profile(tables.mentions, tables.mentions.clear())
 
 
-def revise_places(
-    runner: Runner, model: BuildModels, place_ids: Sequence[str], gathered: Gathered, profiles: Profiles, quoter: Quoter
+def highlights_of(runner: Runner, model: BuildModels, gathered: Gathered) -> Highlights:
+    return read_highlights(runner, model, gathered.tables.reviews, gathered.tables.place_ids, gathered.new_phrases)
+
+
+def revise_claims(
+    runner: Runner,
+    model: BuildModels,
+    place_ids: Sequence[str],
+    tables: MentionTables,
+    profiles: Profiles,
+    quoter: Quoter,
 ) -> None:
-    tables = gathered.tables
+    """All that the places have but their highlights, which go into the summaries that this writes."""
     quotes = quoter.choose(aspect_candidates(profiles.claims, profiles.voices, model.explainer.config.quotes), "aspect")
     claims: dict[str, list[dict[str, Any]]] = {place: [] for place in place_ids}
     for place, claim in edges.known_for_rows(profiles.claims, quotes, tables.place_ids, model.priors):
         claims[place].append(claim)
     edges.revise_known_for(runner, model.id, claims, model.priors)
-    revise_highlights(runner, model, tables, gathered.new_phrases, quoter, place_ids)
     edges.write_stars(runner, tables, place_ids)
     runner.write("edit/forget_derived", build=model.id, places=place_ids, users=[])
     weights = place_weights(profiles.claims, model.priors.config)

@@ -12,7 +12,9 @@ ENTRIES_KEPT = 500
 
 def note_changed(transaction: Runner, place_ids: Sequence[str]) -> None:
     """The caller holds the write lock."""
-    if place_ids:
+    if len(place_ids) >= ENTRIES_KEPT:
+        note_all_changed(transaction)
+    elif place_ids:
         transaction.write("directory/note_changed", places=list(place_ids), kept=ENTRIES_KEPT)
 
 

@@ -4,6 +4,7 @@ It is the text model's teacher, but on a smaller encoder, and also taught the ha
 """
 
 import hashlib
+import threading
 from collections.abc import Sequence
 from functools import cached_property
 from importlib.metadata import version
@@ -34,6 +35,7 @@ class QuoteChecker:
         self._config, self._cache, self._file = config, cache, findings_file
         self._recipe = hashlib.blake2b(HARMS.read_bytes() + version("pers-graph").encode()).digest()
         self._used: dict[bytes, Finding] = {}
+        self._opening = threading.Lock()
         try:
             self._known = msgspec.msgpack.decode(findings_file.read_bytes(), type=dict[bytes, Finding])
         except (OSError, msgspec.DecodeError):  # They only save time.
@@ -66,6 +68,11 @@ class QuoteChecker:
     def _key(self, sentence: str, subject: str | None) -> bytes:
         return hashlib.blake2b(f"{subject}\n{sentence}".encode(), digest_size=KEY_BYTES, key=self._recipe).digest()
 
+    def open_model(self) -> "Teacher":
+        """Another thread may call this ahead of the first check."""
+        with self._opening:
+            return self._teacher
+
     @cached_property
     def _teacher(self) -> "Teacher":
         from pers_graph.text.training.encoder import MINILM
@@ -74,12 +81,13 @@ class QuoteChecker:
         return Teacher(MINILM.name, self._cache, HARMS)
 
     def _examine(self, asked: list[tuple[str, str | None]]) -> list[Finding]:
+        teacher = self.open_model()  # first, since another thread may still be importing its modules
         from pers_graph.text.training.labelled import COMPLAINT, PRAISE
 
-        columns = {name: column for column, name in enumerate(self._teacher.names)}
+        columns = {name: column for column, name in enumerate(teacher.names)}
         sentences = [sentence for sentence, _ in asked]
         vocabulary = Vocabulary(words_in(sentences))
-        labels, _ = self._teacher.label(vocabulary.encode(sentences), vocabulary)
+        labels, _ = teacher.label(vocabulary.encode(sentences), vocabulary)
         polarities = (labels.polarity[..., PRAISE] - labels.polarity[..., COMPLAINT]).tolist()
         of_words = (labels.word_polarity[:, PRAISE] - labels.word_polarity[:, COMPLAINT]).tolist()
         words = [vocabulary.words[each] for each in labels.sentences.ids.tolist()]
