@@ -41,6 +41,9 @@ class TextEmbedder:
         """For a corpus with too little text to learn from."""
         return cls([], np.empty((0, 0), np.float32), np.empty(0, np.float32))
 
+    def equals(self, other: "TextEmbedder") -> bool:
+        return self.words == other.words and np.array_equal(self.vectors, other.vectors)
+
     @cached_property
     def _numbers(self) -> dict[bytes, int]:
         return {word.encode(): number for number, word in enumerate(self.words)}

@@ -34,15 +34,24 @@ TEXTS_A_BATCH = 20_000
 
 
 def with_texts(
-    corpus: Corpus, tables: MentionTables, read: ReadTexts, config: FeaturesConfig, progress: Progress
+    corpus: Corpus,
+    tables: MentionTables,
+    read: ReadTexts,
+    config: FeaturesConfig,
+    progress: Progress,
+    embedder: TextEmbedder | None = None,
 ) -> Corpus:
-    """Adds `embedder` and `text_vectors` to the corpus that was made from `tables`. No text is kept."""
+    """Adds `embedder` and `text_vectors` to the corpus that was made from `tables`. No text is kept.
+
+    The embedder is learned from the texts, unless one is given.
+    """
     if not config.word_dimensions:
         return corpus
     count, reviews = len(corpus.visits), tables.reviews.filter(~pl.col("is_tip"))
     with progress.stage("Words of reviews", count) as advance, ThreadPoolExecutor(1) as reader:
-        rows = _teaching_rows(corpus)
-        embedder = fit_embedder(read(reviews[rows]), corpus.visits["place"].to_numpy()[rows], config)
+        if embedder is None:
+            rows = _teaching_rows(corpus)
+            embedder = fit_embedder(read(reviews[rows]), corpus.visits["place"].to_numpy()[rows], config)
         if not embedder.words:
             return corpus
         vectors = np.zeros((count, len(embedder.mean)), np.int8)

@@ -20,6 +20,7 @@ from pers_graph.ranking.histories import Histories
 from pers_graph.ranking.interactions import Interactions
 from pers_graph.ranking.ranker import Ranker, RankerState
 from pers_graph.ranking.scorer import TrainingData, find_scorer
+from pers_graph.ranking.text_embedder import TextEmbedder
 from pers_graph.ranking.turnover import sketch_of, turnover
 
 EXPOSURE_USERS = 2000
@@ -35,7 +36,7 @@ def train_ranker(
 
 def fit_ranker(corpus: Corpus, data: TrainingData, last: Ranker | None = None) -> Ranker:
     config, sketch = data.config, sketch_of(corpus)
-    if last and _still_fits(last.state, config, data.seed, sketch):
+    if last and _still_fits(last.state, config, data.seed, sketch) and last.state.embedder.equals(corpus.embedder):
         data, sketch = replace(data, previous=last.scorer), last.state.trained_on
     state = RankerState(
         config=config,
@@ -51,6 +52,12 @@ def fit_ranker(corpus: Corpus, data: TrainingData, last: Ranker | None = None) -
     )
     ranker = Ranker(state, find_scorer(config.scorer).train(data))
     return Ranker(replace(state, exposure=_exposure(ranker, data)), ranker.scorer) if config.rules.variety else ranker
+
+
+def kept_embedder(last: Ranker | None, corpus: Corpus, config: RankingConfig, seed: int) -> TextEmbedder | None:
+    """The weights read words on the axes of one embedder, so a build that will keep them must keep that too."""
+    fits = last and last.state.embedder.words and _still_fits(last.state, config, seed, sketch_of(corpus))
+    return last.state.embedder if last and fits else None
 
 
 def _exposure(ranker: Ranker, data: TrainingData) -> Floats:

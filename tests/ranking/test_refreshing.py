@@ -81,7 +81,8 @@ def test_counts_and_trends_equal_those_of_a_build(corpus, last, reviews):
     refreshed = refresh_ranker(last, changed, [(0, "Sushi!")] * reviews)
     built = train(changed, QUICK.overridden({"scorer": "popularity"}))
     assert refreshed.scorer.weights is last.scorer.weights
-    assert np.array_equal(refreshed.snapshot.items.values, built.snapshot.items.select(refreshed.snapshot.items.names))
+    counted = [name for name in refreshed.snapshot.items.names if not name.startswith("words")]
+    assert np.array_equal(refreshed.snapshot.items.select(counted), built.snapshot.items.select(counted))
     assert np.array_equal(refreshed.state.disliked, built.state.disliked)
     assert 0 in refreshed.rank([History()], Filters(), 5)[0].places
     assert refreshed.snapshot.neighbours.weights[0].any() == (reviews == 60)

@@ -9,7 +9,7 @@ from pers_graph.errors import BadInput
 from pers_graph.progress import Progress
 from pers_graph.ranking import cataloguing
 from pers_graph.ranking.calendar import last_day
-from pers_graph.ranking.features.table import FeatureTable
+from pers_graph.ranking.features.table import FeatureTable, coordinate_names
 from pers_graph.ranking.filters import Filters
 from pers_graph.ranking.fm import machine
 from pers_graph.ranking.fm.examples import cutoffs, make_examples
@@ -18,7 +18,7 @@ from pers_graph.ranking.fm.scorer import FmScorer
 from pers_graph.ranking.histories import histories
 from pers_graph.ranking.history import History
 from pers_graph.ranking.ranker import Ranker
-from pers_graph.ranking.training import training_data
+from pers_graph.ranking.training import kept_embedder, training_data
 from tests.ranking.world import QUICK, TODAY, in_city, make_corpus, train, visited, with_reviews
 
 
@@ -192,6 +192,9 @@ def test_weights_are_kept_only_for_the_same_settings_and_nearly_the_same_reviews
     assert not keeps(corpus.only(draws >= 0.2))
     assert not keeps(replace(corpus, visits=corpus.visits.with_columns(pl.col("place").reverse())))  # as many as before
     assert not keeps(corpus, seed=1)
+    assert not keeps(replace(corpus, embedder=replace(corpus.embedder, vectors=-corpus.embedder.vectors)))
+    assert kept_embedder(last, corpus.only(draws >= 0.02), QUICK, seed=0) is corpus.embedder
+    assert kept_embedder(last, corpus.only(draws >= 0.2), QUICK, seed=0) is None
     assert not keeps(corpus, QUICK.overridden({"fm": {"factors": 8}}))
 
 
@@ -210,3 +213,10 @@ def test_a_kind_of_feature_can_be_left_out():
     assert parts["distance"] == 0 != parts["category"]
     with pytest.raises(BadInput, match=r"'weather'.*distance"):
         train(corpus, QUICK.overridden({"fm": {"without": ["weather"]}}))
+
+
+def test_the_coordinates_of_a_vector_share_one_scale():
+    sample = np.random.default_rng(0).normal(size=(500, 3)) * [1, 0.2, 1]
+    encoding = fit_encoding(sample, (0, 0.5, 1), [*coordinate_names("words: said", 2), "distance: far"])
+    assert encoding.features.tolist() == [0, 1, 2, 2]
+    assert encoding.scales[0] == pytest.approx(encoding.scales[1])

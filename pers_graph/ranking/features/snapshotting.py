@@ -13,7 +13,7 @@ from pers_graph.ranking.features.likeness import Likeness
 from pers_graph.ranking.features.neighbours import by_returning_users
 from pers_graph.ranking.features.snapshot import Snapshot
 from pers_graph.ranking.features.statistics import bounded_ages
-from pers_graph.ranking.features.table import FeatureTable
+from pers_graph.ranking.features.table import FeatureTable, coordinate_names
 from pers_graph.ranking.interactions import Interactions
 from pers_graph.ranking.text_embedder import TextVectors
 
@@ -77,6 +77,8 @@ def snapshot_with(
         **items.in_categories(catalog, common_categories),
         **items.attention(interactions, config.event_weights, count),
     }
+    said = likeness.words.directions(np.arange(count))
+    features.update(zip(coordinate_names("words: of the place", said.shape[1]), said.T, strict=True))
     visits = visits + PRIOR_VISITS
     return Snapshot(
         config=config,

@@ -2,16 +2,30 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from pers_graph.ranking.arrays import Floats
 
 Features = dict[str, Floats]  # each is named "kind: detail", and a score is broken down by kind
+COORDINATE_MARK = " #"  # No key of a category or name of an aspect holds it.
 
 
 def kind_of(feature: str) -> str:
     return feature.partition(":")[0]
+
+
+@cache
+def coordinate_names(vector: str, dimensions: int) -> tuple[str, ...]:
+    """Of the features that together are one vector."""
+    return tuple(f"{vector}{COORDINATE_MARK}{number}" for number in range(dimensions))
+
+
+def vector_of(feature: str) -> str | None:
+    """The name of the vector of which the feature is a coordinate, if it is one."""
+    vector, mark, _ = feature.partition(COORDINATE_MARK)
+    return vector if mark else None
 
 
 def stack(features: Mapping[str, Floats | float], names: Sequence[str]) -> Floats:

@@ -12,7 +12,7 @@ from pers_graph.ranking.features.events import EventTaste
 from pers_graph.ranking.features.person import Person
 from pers_graph.ranking.features.snapshot import Snapshot
 from pers_graph.ranking.features.statistics import halved
-from pers_graph.ranking.features.table import FeatureTable
+from pers_graph.ranking.features.table import FeatureTable, coordinate_names
 from pers_graph.ranking.features.visits import Visits
 from pers_graph.ranking.history import History
 from pers_graph.ranking.text_embedder import as_floats
@@ -105,6 +105,10 @@ def _profile(snapshot: Snapshot, person: Person, histories: Sequence[History], r
     }
     names = [*habits, *snapshot.habits.names, *(f"habits: mentions {aspect}" for aspect in catalog.aspects)]
     values = [*habits.values(), np.vecmat(shares, snapshot.habits.values.take(places, axis=0)), person.interests]
+    word_taste = _word_taste(snapshot, person, weights, region)
+    for vector, coordinates in (("words: visited", word_taste.of_places), ("words: written", word_taste.own)):
+        names += coordinate_names(vector, coordinates.shape[-1])
+        values.append(coordinates)
 
     words, neighbours, transitions = catalog.name_words, snapshot.neighbours, snapshot.transitions
     linked, recent_shares = places[..., :LATEST_LINKED], visits.recency / (_total(visits.recency) + TINY)
@@ -114,7 +118,7 @@ def _profile(snapshot: Snapshot, person: Person, histories: Sequence[History], r
         features=FeatureTable(names, np.concatenate(values, axis=-1, dtype=np.float32)),
         taste=_shrunk_direction(taste),
         content=_shrunk_direction(np.vecmat(weights, snapshot.content.own.take(places, axis=0))),
-        words=_word_taste(snapshot, person, weights, region),
+        words=word_taste,
         name_words=_sum_rows(words.numbers, words.weights, places, weights / (total + 1), words.count + 1),
         categories=_category_taste(snapshot, visits, generosity),
         points=points,

@@ -18,7 +18,7 @@ class ExamplesConfig(Section):
     """How many people, at most, give an example at each cutoff."""
     newcomer_share: float = Field(default=0.06, ge=0, le=1)
     """How many further examples are of people with no history yet, as a share of that number."""
-    places_a_list: int = Field(default=128, ge=32, le=1024)
+    places_a_list: int = Field(default=48, ge=32, le=1024)
     """How many places an example holds: those that were liked, and a sample of the others."""
 
 

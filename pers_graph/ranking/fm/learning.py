@@ -9,10 +9,12 @@ import numpy as np
 import torch
 
 from pers_graph.ranking.arrays import Floats, Ints
+from pers_graph.ranking.features.table import vector_of
 from pers_graph.ranking.fm.config import OptimizerConfig
 from pers_graph.ranking.fm.machine import FeatureField, PiecewiseLinear
 
 NARROWEST_SHARE, NARROWEST_SEGMENT = 0.02, 1e-4  # of a feature's range, and outright
+COORDINATE_DEVIATIONS = 3.3  # how far the segment of a coordinate reaches to each side
 INITIAL_SPREAD = 0.03  # of the factors
 
 
@@ -23,11 +25,20 @@ def prior_field(names: list[str], prior_weights: Mapping[str, float], factors: i
     return FeatureField(names, weights, no_inputs, np.empty((1 + factors, 0), np.float32))
 
 
-def fit_encoding(sample: Floats, quantiles: Sequence[float]) -> PiecewiseLinear:
-    """From [rows, features]. A feature that never varies gets no input."""
+def fit_encoding(sample: Floats, quantiles: Sequence[float], names: Sequence[str] = ()) -> PiecewiseLinear:
+    """From [rows, features]. A feature that never varies gets no input.
+
+    The coordinates of a vector, which `names` tell, get one segment each. These are of one width, so that a coordinate
+    that varies little also counts for little.
+    """
+    columns, vectors = sample.T.astype(np.float32), [vector_of(name) for name in names] or [None] * sample.shape[1]
+    spreads = {vector: columns[np.array(vectors) == vector].std() for vector in set(vectors) - {None}}
     features, centres, lows, highs = [], [], [], []
-    for feature, values in enumerate(sample.T.astype(np.float32)):
-        edges = np.unique(np.quantile(values, quantiles, method="nearest"))
+    for feature, (values, vector) in enumerate(zip(columns, vectors, strict=True)):
+        if vector:
+            edges = values.mean() + COORDINATE_DEVIATIONS * spreads[vector] * np.array([-1, 1])
+        else:
+            edges = np.unique(np.quantile(values, quantiles, method="nearest"))
         narrowest = NARROWEST_SHARE * (edges[-1] - edges[0]) + NARROWEST_SEGMENT
         for low, high in itertools.pairwise(edges[np.diff(edges, prepend=-np.inf) > narrowest]):
             features.append(feature)

@@ -103,7 +103,7 @@ def _fit_machine(
     def learner(field: FeatureField, sample: Floats, quantiles: Sequence[float]) -> FieldLearner:
         # A feature that is left out is made constant, so that it gets no input.
         wanted = np.array([kind_of(name) not in config.without for name in field.names])
-        return FieldLearner(field, fit_encoding(sample * wanted, quantiles), rng)
+        return FieldLearner(field, fit_encoding(sample * wanted, quantiles, field.names), rng)
 
     sample = _sample(examples)
     real = np.isfinite(examples.log_weights[sample])
