@@ -2,7 +2,7 @@
 
     python benchmarks/ranking.py speed|worth [SEEDS]
 
-speed: the CPU time of training, of a live list and of a batch.
+speed: the CPU time of training, of an update, of a live list and of a batch.
 worth: NDCG@20 on the last half year without each kind of feature, as the mean over SEEDS trainings (default 1).
 """
 
@@ -24,6 +24,7 @@ from pers_graph.ranking.fm.scorer import FmScorer
 from pers_graph.ranking.fm.training import fit_weights, gather_examples, prior_weights
 from pers_graph.ranking.histories import histories
 from pers_graph.ranking.ranker import Ranker
+from pers_graph.ranking.refreshing import refresh_ranker
 from pers_graph.ranking.training import fit_ranker, train_ranker, training_data
 
 TIMED_USERS = 3000
@@ -45,6 +46,11 @@ def speed(corpus: Corpus) -> None:
     start = time.process_time()
     ranker = train_ranker(corpus, RankingConfig(), seed=0, progress=Progress())
     print(f"training: {time.process_time() - start:.0f} s of CPU")
+    for name, left_out in (("an update", 0), ("an update that learns the likeness of places again", 0.02)):
+        changed = corpus.only(np.random.default_rng(0).random(len(corpus.visits)) >= left_out)
+        start = time.process_time()
+        refresh_ranker(ranker, changed)
+        print(f"{name}: {time.process_time() - start:.1f} s of CPU")
     people = histories(corpus, corpus.visits["user"].sample(TIMED_USERS, with_replacement=True, seed=0))
     category = ranker.catalog.category_keys[1:2]
     for name, filters in (("a list", Filters()), ("a list of one category", Filters(categories=category))):
@@ -75,7 +81,8 @@ def worth(corpus: Corpus, seeds: int) -> None:
         for seed in range(seeds):
             prior = prior_weights(data, fm)
             scorer = FmScorer.with_weights(fit_weights(prior, examples, fm, np.random.default_rng(seed)), data)
-            lists = [ranking.places for ranking in Ranker(state, scorer).rank(people, Filters(), metrics.LONGEST)]
+            rankings = Ranker(state, scorer).rank(people, Filters(), metrics.LONGEST, because=False)
+            lists = [ranking.places for ranking in rankings]
             found.append(metrics.measure(lists, split.liked)[:, metrics.NDCG, -1])
         ndcg = np.mean(found, axis=0)
         name = ", ".join(kinds) or "nothing"

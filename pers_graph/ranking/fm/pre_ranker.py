@@ -20,7 +20,7 @@ class PreRanker:
 
     def scores(self, user_sums: Floats, items: Floats, cheap: Features) -> Floats:
         """`items` is what `item_inputs` gives."""
-        weights = self.weights @ user_terms(user_sums)
+        weights = self.weights @ user_terms(user_sums)[:, 0]
         return weights[: len(items)] @ items + weights[len(items) :] @ stack(cheap, self.names)
 
 
@@ -32,8 +32,8 @@ def item_inputs(item_sums: Floats) -> Floats:
 
 
 def user_terms(user_sums: Floats) -> Floats:
-    """[1 + factors]: a constant, then the user's factors."""
-    terms: Floats = user_sums[:, 0].copy()
+    """[1 + factors, people]: a constant, then the user's factors."""
+    terms = user_sums.copy()
     terms[0] = 1
     return terms
 

@@ -24,6 +24,7 @@ from pers_graph.ranking.scorer import TrainingData
 
 FEWEST_EXAMPLES = 50
 SAMPLED_EXAMPLES = 2000  # enough to place the quantiles, and to fit the pre-ranker
+LISTS_AT_ONCE = 100
 QUANTILES = (0.001, 0.25, 0.6, 0.9, 0.999)
 USER_QUANTILES = (0.001, 0.5, 0.999)
 
@@ -132,23 +133,36 @@ def _fit_pre_ranker(prior: PreRanker, fitted: FactorizationMachine, examples: Ex
     """Ridge regression of the machine's scores on the pre-ranker's inputs, shrunk toward `prior`.
 
     A weight belongs to one input and one user term, so a list's design matrix is the Kronecker product of the two.
-    The normal equations are added up list by list, without ever forming that matrix.
+    The normal equations are added up from each list's small products, without ever forming that matrix.
     """
-    users = examples.users.select(fitted.user.names)
-    items = examples.items.select(fitted.item.names)
-    gram, moments = np.eye(prior.weights.size), np.zeros(prior.weights.size)
-    for row in _sample(examples):
-        real = np.isfinite(examples.log_weights[row])
-        pairs = FeatureTable(examples.pairs.names, examples.pairs.values[row, real].astype(np.float32))
-        user_sums = fitted.user.sums(users[row, :, None])
-        item_sums = fitted.item.sums(items[examples.item_rows[row, real]].T)
-        targets = machine.score(user_sums + item_sums + fitted.pair.sums(pairs.select(fitted.pair.names).T))
-
-        inputs = np.concatenate([item_inputs(item_sums), pairs.select(prior.names).T], dtype=np.float64)
-        inputs -= inputs.mean(axis=1, keepdims=True)  # Only the order within a list matters.
-        terms = user_terms(user_sums).astype(np.float64)
-        residuals = targets - prior.weights @ terms @ inputs
-        gram += np.kron(inputs @ inputs.T, np.outer(terms, terms))
-        moments += np.kron(inputs @ residuals, terms)
-    correction = np.linalg.solve(gram, moments).reshape(prior.weights.shape)
+    (input_count, term_count), sample = prior.weights.shape, _sample(examples)
+    products, moments = np.zeros((input_count**2, term_count**2)), np.zeros(prior.weights.shape)
+    for lists in np.array_split(sample, len(sample) // LISTS_AT_ONCE + 1):
+        inputs, terms, targets = _pre_ranker_rows(prior, fitted, examples, lists)
+        residuals = targets - np.vecmat(terms @ prior.weights.T, inputs)
+        term_products = (terms[:, :, None] * terms[:, None, :]).reshape(len(lists), -1)
+        products += (inputs @ inputs.mT).reshape(len(lists), -1).T @ term_products
+        moments += np.matvec(inputs, residuals).T @ terms
+    gram = products.reshape(input_count, input_count, term_count, term_count).swapaxes(1, 2).reshape(moments.size, -1)
+    correction = np.linalg.solve(gram + np.eye(moments.size), moments.ravel()).reshape(moments.shape)
     return replace(prior, weights=prior.weights + correction.astype(np.float32))
+
+
+def _pre_ranker_rows(
+    prior: PreRanker, fitted: FactorizationMachine, examples: Examples, lists: Ints
+) -> tuple[Floats, Floats, Floats]:
+    """Inputs [lists, inputs, width], user terms [lists, terms] and the machine's scores [lists, width]."""
+
+    def columns(table: FeatureTable, rows: Ints, names: list[str]) -> Floats:
+        chosen = FeatureTable(table.names, table.values[rows]).select(names)
+        return chosen.reshape(-1, len(names)).T.astype(np.float32)
+
+    real = np.isfinite(examples.log_weights[lists])[:, None, :]
+    user_sums = fitted.user.sums(columns(examples.users, lists, fitted.user.names))
+    item_sums = fitted.item.sums(columns(examples.items, examples.item_rows[lists], fitted.item.names))
+    pair_sums = fitted.pair.sums(columns(examples.pairs, lists, fitted.pair.names))
+    targets = machine.score(user_sums.repeat(real.shape[-1], axis=1) + item_sums + pair_sums)
+    inputs = np.concatenate([item_inputs(item_sums), columns(examples.pairs, lists, prior.names)], dtype=np.float64)
+    inputs = inputs.reshape(len(inputs), len(lists), -1).swapaxes(0, 1)
+    inputs = (inputs - inputs.mean(axis=-1, keepdims=True, where=real)) * real  # Only the order within a list matters.
+    return inputs, user_terms(user_sums).T.astype(np.float64), targets.reshape(len(lists), -1)
