@@ -31,7 +31,9 @@ from pers_graph.models import BuildModels
 from pers_graph.models.config import Config
 from pers_graph.progress import Progress
 from pers_graph.ranking.corpus import Corpus, fault_flags, make_corpus
+from pers_graph.ranking.ranker import Ranker
 from pers_graph.ranking.text_embedding import with_texts
+from pers_graph.ranking.training import kept_embedder, train_ranker
 from pers_graph.results import BuildSummary
 from pers_graph.settings import Settings
 
@@ -99,16 +101,20 @@ def _ranking_corpus(draft: Draft, places: pl.DataFrame, tables: MentionTables, c
         corpus = replace(corpus, events=number_events(events, tables.place_ids, tables.user_ids))
     with draft.progress.stage("Saving for updates"):
         write_corpus_file(draft.folder, tables, events, names, draft.config.explain.quotes)
-    return with_texts(corpus, tables, partial(read_texts, graph), draft.config.ranking.features, draft.progress)
+    config = draft.config.ranking
+    embedder = kept_embedder(_last_ranker(draft), corpus, config, draft.config.seed)
+    return with_texts(corpus, tables, partial(read_texts, graph), config.features, draft.progress, embedder)
+
+
+def _last_ranker(draft: Draft) -> Ranker | None:
+    if draft.last and draft.last.record.reader == draft.record.reader:
+        with suppress(Unavailable):  # Lost or damaged files are what a build is run to cure.
+            return draft.last.ranker
+    return None
 
 
 def _train_ranker(draft: Draft, corpus: Corpus) -> None:
-    from pers_graph.ranking.training import train_ranker
-
-    last = None
-    if draft.last and draft.last.record.reader == draft.record.reader:
-        with suppress(Unavailable):  # Lost or damaged files are what a build is run to cure.
-            last = draft.last.ranker
+    last = _last_ranker(draft)
     ranker = train_ranker(corpus, draft.config.ranking, seed=draft.config.seed, progress=draft.progress, last=last)
     ranker.save(draft.folder / "ranker")
     draft.seal("ranker")
