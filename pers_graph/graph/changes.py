@@ -85,6 +85,7 @@ def unmark_all(graph: Graph) -> None:
     """For a build that is about to read everything."""
     while graph.write("changes/unmark_all", limit=NODES_A_TRANSACTION)[0][0] == NODES_A_TRANSACTION:
         pass
+    graph.write("changes/begin_replay")
 
 
 def read_epoch(runner: Runner) -> int:
