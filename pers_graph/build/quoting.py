@@ -33,8 +33,12 @@ def sample_texts(runner: Runner, reviews: pl.DataFrame, places: Sequence[int]) -
     """The rows of `MentionTables.reviews` for the latest few reviews of each of the places, with their text."""
     theirs = reviews.filter(pl.col("place").is_in(places), ~pl.col("is_tip"))
     latest = theirs.sort("day", "row").group_by("place").tail(TEXTS_A_PLACE)
-    for batch in latest.with_columns(batch=pl.col("place").rank("dense") // PLACES_A_BATCH).partition_by("batch"):
+    for batch in _by_places(latest):
         yield _with_text(runner, batch)
+
+
+def _by_places(table: pl.DataFrame) -> list[pl.DataFrame]:
+    return table.with_columns(batch=pl.col("place").rank("dense") // PLACES_A_BATCH).partition_by("batch")
 
 
 def _with_text(runner: Runner, reviews: pl.DataFrame) -> pl.DataFrame:
@@ -71,7 +75,7 @@ class CheckingQuoter:
 
     def choose(self, candidates: pl.DataFrame, about: About, advance: Advance | None = None) -> Quotes:
         quotes: Quotes = {}
-        for batch in candidates.with_columns(batch=pl.col("place") // PLACES_A_BATCH).partition_by("batch"):
+        for batch in _by_places(candidates):
             passed = self._passing(in_order(batch, self._quotable), about)
             date = pl.col("day").cast(pl.Date)
             for place, subject, is_praise, *quote in passed.select(*CLAIM, "review", "text", date, "stars").rows():
