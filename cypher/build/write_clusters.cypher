@@ -1,5 +1,7 @@
 UNWIND $clusters AS entry
-MERGE (cluster:Cluster {id: entry.id, build: $build}) ON CREATE SET cluster.aspects = entry.aspects
+MERGE (cluster:Cluster {id: entry.id, build: $build})
+// The name is for captions in Neo4j Browser, which break only at spaces.
+ON CREATE SET cluster.aspects = entry.aspects, cluster.name = replace(entry.id, '+', ' + ')
 WITH cluster, entry
 CALL (cluster, entry) {
   UNWIND entry.users AS member
