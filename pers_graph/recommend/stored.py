@@ -41,7 +41,7 @@ def to_edges(
     return [(item.place_id, edge) for item, edge in zip(answer.items, edges, strict=True)]
 
 
-def _quoted_claim(item: Item, evidence: PlaceEvidence) -> dict[str, str]:
+def _quoted_claim(item: Item, evidence: PlaceEvidence) -> dict[str, str | None]:
     """Which edge holds the item's quote, if not that of its aspect. A copy of the quote would outlive an erasure."""
     if item.quote is None:
         return {}
@@ -50,9 +50,10 @@ def _quoted_claim(item: Item, evidence: PlaceEvidence) -> dict[str, str]:
         return {}
     if item.aspect is None and aspects:
         return {"quoted_aspect": aspects[0]}
-    return next(
-        ({"quoted_term": each.text} for each in evidence.highlights if each.praised and each.quoted() == item.quote), {}
-    )
+    for thing in evidence.highlights:
+        if thing.praised and thing.quoted() == item.quote:
+            return {"quoted_aspect": thing.aspect, "quoted_term": thing.text}
+    return {}
 
 
 def to_entries(stored: Sequence[StoredEntry]) -> list[Entry]:

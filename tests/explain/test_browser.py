@@ -215,6 +215,18 @@ def test_a_list_that_is_missing_or_outdated_is_not_shown_until_it_is_stored(spar
         follow_the_note(pers, user)
 
 
+def test_a_reason_that_names_a_thing_has_that_things_quote(spare_town):
+    pers = spare_town.service
+    pers.query(
+        "MATCH (p:Place)-[known:KNOWN_FOR]->() WHERE p.id IN $ids SET known.incidental = true "
+        "WITH DISTINCT p MATCH (p)-[summary:SUMMARISED_IN]->() DELETE summary",
+        ids=[item.place_id for item in pers.recommend("u6").items],
+    )
+    pers.store_lists(["u6"])
+    assert pers.query("MATCH (:User {id: 'u6'})-[item:RECOMMENDED]->() WHERE item.quoted_term IS NOT NULL RETURN 1")
+    check_lists(pers, "u6")
+
+
 def test_places_that_nothing_can_be_said_of_go_to_others(spare_town):
     pers = spare_town.service
     listed = [item.place_id for item in pers.recommend("u5").items]
