@@ -17,6 +17,7 @@ from pers_graph.explain.quotes.candidates import established_users
 from pers_graph.graph.connection import Runner
 from pers_graph.graph.opinions import read_texts
 from pers_graph.graph.wishes import read_nodes, read_withdrawals
+from pers_graph.liking import LIKED_STARS
 from pers_graph.models import BuildModels
 from pers_graph.wishes.index import WishIndex, save_reviews
 from pers_graph.wishes.indexing import checksum, index_texts
@@ -26,6 +27,7 @@ from pers_graph.wishes.segment import Segment
 from pers_graph.wishes.segment_files import SegmentWriter, link_files
 
 TEXTS_A_BATCH = 20_000
+SAMPLED_TEXTS = 400
 
 
 class WishIndexer:
@@ -105,7 +107,9 @@ def write_wishes(draft: Draft, indexer: WishIndexer, tables: MentionTables) -> N
     folder, model, config = draft.folder / "wishes", draft.models(), draft.config
     indexer.describe(tables.reviews, established_users(tables.reviews, config.explain.quotes), config.aspects.voices)
     indexer.finish(model, _reusable(draft))
-    meanings = learn_meanings(WishIndex(folder), model.text_model, config.wishes, draft.settings.cache)
+    liked = tables.reviews.filter((pl.col("stars") >= LIKED_STARS).fill_null(True))
+    sample = read_texts(draft.graph, liked.gather_every(liked.height // SAMPLED_TEXTS + 1)) if liked.height else []
+    meanings = learn_meanings(WishIndex(folder), model.text_model, sample, config.wishes, draft.settings.cache)
     artifacts.save(meanings, folder, MEANINGS)
     draft.seal("wishes")
 

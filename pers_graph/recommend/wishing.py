@@ -103,10 +103,10 @@ class Wishing:
         for mentions in said.values():
             people.update(authors[mentions.review].tolist())
             praising.update(authors[mentions.review[mentions.tone == Tone.PRAISED]].tolist())
-        labels = (label for label, places in part.labels.items() if places[place])
-        listed = next(labels, item.name if part.named[place] else None)
+        label = next((label for label, places in part.labels.items() if places[place]), None)
+        listed = label or (item.name if part.named[place] else None)
         terms = sorted(said, key=lambda term: -len(said[term]))
-        reason = wording.reason(part.part.text, terms, len(people), len(praising), listed)
+        reason = wording.reason(part.part.text, terms, len(people), len(praising), label, bool(part.named[place]))
         return WishEvidence(part.part.text, reason, len(people), listed, None)
 
     def _add_quotes(self, items: dict[int, Item], evidence: dict[int, list[WishEvidence]]) -> None:

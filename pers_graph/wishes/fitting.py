@@ -29,6 +29,7 @@ SIBLINGS = re.compile(r"day$|^(?:breakfast|brunch|lunch|dinner|wife|husband)$") 
 USUAL_COMPLAINTS = 0.5  # A word such as "loud" is mostly a complaint, so whoever wishes for it wants those too.
 LABEL_SUPPORT = 0.5  # The fit of the places with a label that only holds the word: "hot" is not meant by "Hot Dogs".
 SEVERAL = 3  # people
+TYPICAL_SHARE = 0.3  # of a place's reviewers: a thing rules it out then, even if the same goes for most places
 SLOPE, UNWANTED_FIT = 0.7, 1.0
 THIN_EVIDENCE = 0.2  # what a place loses if nobody speaks of a part; half as much for one person, and so on
 PARTS_FOR_ONE_MISSING = 3  # A long wish forgives a missing part, but not one such as a cuisine.
@@ -76,7 +77,8 @@ class Fitter:
             if not each.part.wanted:
                 if not each.is_unknown:
                     scores -= each.topicality * np.logaddexp(0, each.fit - UNWANTED_FIT)
-                    fits &= (each.fit < config.most_unwanted) & ~each.is_listed
+                    is_typical = each.people >= np.maximum(SEVERAL, TYPICAL_SHARE * self._index.contents.people)
+                    fits &= (each.fit < config.most_unwanted) & ~each.is_listed & ~is_typical
                 continue
             scores += self._log_chance(each.fit, each.topicality) - THIN_EVIDENCE / (1 + each.people) * ~each.is_listed
             for hint in each.part.hints:
@@ -110,7 +112,7 @@ class Fitter:
             for label, places, is_exact in self._listings.labelled(thing.phrase):
                 if places.any() and (is_exact or fit[places].mean() >= LABEL_SUPPORT):
                     labels[label] = places
-            named |= self._listings.named(thing.phrase) & (fit >= config.least_fit)
+            named |= self._listings.named(thing.phrase) & ((fit >= config.least_fit) | (not len(thing.mentions)))
             fits.append(fit)
             topicalities.append(topicality)
         is_labelled = np.any([np.zeros(index.places, bool), *labels.values()], axis=0)

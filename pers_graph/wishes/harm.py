@@ -13,7 +13,7 @@ from pers_graph.explain.quotes.lexicon import WORD
 from pers_graph.text.tokens import Floats
 from pers_graph.wishes.meanings import Meanings
 
-PENALTY = 0.002  # on the squares of the weights
+PENALTY = 0.0004  # on the squares of the weights
 _WORDS = re.compile(WORD)
 
 

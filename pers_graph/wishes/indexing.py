@@ -42,7 +42,7 @@ def index_parsed(parsed: ParsedTexts, model: AspectSentimentModel, texts: Sequen
 
     polarity = parsed.word_polarities()
     tones = np.uint8(Tone.NEUTRAL) + (polarity > NEUTRAL_BAND) - (polarity < -NEUTRAL_BAND)
-    tones[_follow_negations(parsed, words, numbers) & (tones != Tone.PRAISED)] = Tone.DENIED
+    tones[_follow_negations(parsed, words, numbers)] = Tone.DENIED
     return Segment(
         terms[counts > 0],
         run_starts(counts[counts > 0]),

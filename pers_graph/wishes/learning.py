@@ -13,6 +13,7 @@ from pers_graph.explain.quotes.screening import has_unfit_words
 from pers_graph.text.model import AspectSentimentModel
 from pers_graph.text.phrases.english import EMPTY_NOUNS, VAGUE_NOUNS
 from pers_graph.text.phrases.lexicon import Role
+from pers_graph.text.sentences import split_sentences
 from pers_graph.text.tokens import Floats, Ints
 from pers_graph.text.training.encoder import MINILM, Encoder
 from pers_graph.text.training.written import read_examples, texts_of
@@ -33,7 +34,10 @@ FIRST_NAMES = ("steve", "karen", "mike", "jennifer", "carlos", "amanda", "kevin"
 NAME_LIKENESS = 0.36
 
 
-def learn_meanings(index: WishIndex, model: AspectSentimentModel, config: WishesConfig, cache: Path) -> Meanings:
+def learn_meanings(
+    index: WishIndex, model: AspectSentimentModel, sample: list[str], config: WishesConfig, cache: Path
+) -> Meanings:
+    """`sample` holds some favourable reviews, which show what harmless sentences are like here."""
     words, uses = _words_by_use(index, model)
     encoder = Encoder(MINILM, cache)
     vectors = unit_length(encoder.word_vectors(words).numpy())
@@ -56,11 +60,9 @@ def learn_meanings(index: WishIndex, model: AspectSentimentModel, config: Wishes
         harm_weights=np.empty(0, np.float32),
     )
     examples = read_examples(HARMS)
-    is_harm = [any(HARM in clause.signs for clause in example) for example in examples]
-    harmful, harmless = (
-        [each for each, harm in zip(examples, is_harm, strict=True) if harm == kind] for kind in (1, 0)
-    )
-    return replace(meanings, harm_weights=fit_weights(list(texts_of(harmful)), list(texts_of(harmless)), meanings))
+    harmful = texts_of([example for example in examples if any(HARM in clause.signs for clause in example)])
+    harmless = sorted({*texts_of(examples), *split_sentences(sample)["sentence"]}.difference(harmful))
+    return replace(meanings, harm_weights=fit_weights(harmful, harmless, meanings))
 
 
 def _words_by_use(index: WishIndex, model: AspectSentimentModel) -> tuple[list[str], Ints]:

@@ -21,9 +21,10 @@ _ASKING = word_set(
     make meal need needs nice offer offers place places really recommend restaurant restaurants serve serves serving
     show someplace sort spot spots stuff take tasty thing things tonight type want wanted wants"""
 )
+_SAYINGS = word_set("all_you_can_eat take_out take_away eat_in")  # They tell much, though none of their words does.
 _GRAMMAR = _TURNS | FUNCTION_WORDS - word_set("inside outside")
 _TOKEN = re.compile(r"[^\W\d_]+(?:'[a-z]+)?|\d+|[.!?,;()&/—]")
-_LONGEST_FORMULA = 3  # words; above, a _ joins those of one formula
+_LONGEST_FORMULA = 4  # words; above, a _ joins those of one formula
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def parse(tokens: list[str]) -> list[Word]:
 
 
 def _with_formulas(tokens: list[str]) -> list[str]:
-    formulas, joined = _RULING_OUT | _NO_MATTER | _ASKING, []
+    formulas, joined = _RULING_OUT | _NO_MATTER | _ASKING | _SAYINGS, []
     while tokens:
         size = next((size for size in range(_LONGEST_FORMULA, 1, -1) if "_".join(tokens[:size]) in formulas), 1)
         joined.append("_".join(tokens[:size]))

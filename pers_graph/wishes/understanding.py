@@ -9,15 +9,17 @@ from pers_graph.wishes.index import Mentions, Phrase, WishIndex
 from pers_graph.wishes.meanings import Meanings
 from pers_graph.wishes.parsing import Word, parse, split_wish
 from pers_graph.wishes.segment import Tone
-from pers_graph.wishes.terms import NO_TERM, term_of
+from pers_graph.wishes.terms import NO_TERM, term_of, word_set
 
 MOST_THINGS = 16
+# These only qualify the thing that follows: "fast wifi" is one wish, whereas "quiet sushi" is two.
+QUALIFIERS = word_set("beautiful big comfortable comfy easy fast free fresh huge large lovely proper real small strong")
 COMMONER = 60  # A slip is at least this many times rarer than the word that was meant.
 # A short word lies one letter from many others, so it is no slip if this share of reviews has it: "pint", not "point".
 SHORT_WORD, REAL_SHARE = 6, 1e-4
 LONGEST_PHRASE = 4  # words
 # Words in a row are a set phrase if they make up these shares of the uses of their rarest and their commonest word.
-RAREST_SHARE, COMMONEST_SHARE, FEWEST_USES = 0.07, 0.005, 3
+RAREST_SHARE, COMMONEST_SHARE, FEWEST_USES = 0.04, 0.002, 3
 IDIOM_DENIALS = 0.4  # "Break the bank" is so often denied that the "won't" before it rules nothing out.
 
 
@@ -52,9 +54,11 @@ def understand(wish: str, index: WishIndex, meanings: Meanings) -> list[Part]:
         word, phrase = words[first], tuple(each.text for each in words[first:stop])
         thing, start = Thing(phrase, index.mentions(phrase)), first if start is None else start
         has_next = number + 1 < len(spans) and words[spans[number + 1][0]].clause == word.clause
-        if has_next and len(phrase) == 1 and meanings.is_minor[meanings.numbers(phrase)].any():
+        if has_next and len(phrase) == 1 and _is_minor(phrase[0], meanings):
             hints.append(thing)
             continue
+        if word.wanted and _is_one_wording(words[first:stop], meanings):
+            hints, thing = [*hints, thing], Thing(phrase[-1:], index.mentions(phrase[-1:]))
         part = Part(" ".join(each.text for each in words[start:stop]), word.wanted, [thing], hints)
         hints, start = [], None
         if not part.wanted and _is_idiom(thing):
@@ -64,6 +68,15 @@ def understand(wish: str, index: WishIndex, meanings: Meanings) -> list[Part]:
             part = Part(f"{last.text} or {part.text}", True, last.choices + part.choices, last.hints + part.hints)
         parts.append(part)
     return _without_repeats(parts)
+
+
+def _is_minor(word: str, meanings: Meanings) -> bool:
+    return word in QUALIFIERS or bool(meanings.is_minor[meanings.numbers([word])].any())
+
+
+def _is_one_wording(words: Sequence[Word], meanings: Meanings) -> bool:
+    """People have many other ways to say "bring my dog", so its last word is evidence enough."""
+    return _is_minor(words[0].text, meanings) and words[-1].tells and not all(word.tells for word in words[1:-1])
 
 
 def _mended(word: str, index: WishIndex, meanings: Meanings) -> str:
@@ -88,7 +101,7 @@ def _find_phrases(words: Sequence[Word], index: WishIndex, meanings: Meanings) -
     while first < len(words):
         stops = range(min(first + LONGEST_PHRASE, len(words)), first + 1, -1)
         stop = next((stop for stop in stops if _is_set_phrase(words[first:stop], index, meanings)), first + 1)
-        if any(word.tells for word in words[first:stop]):
+        if any(word.tells and term_of(word.text) != NO_TERM for word in words[first:stop]):
             yield first, stop
         first = stop
 

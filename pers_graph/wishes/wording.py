@@ -20,10 +20,12 @@ def describe(text: str, parts: list[WishPart], unknown: list[str], found: bool) 
     return Wish(text, parts, unknown, " ".join(sentences))
 
 
-def reason(part: str, terms: Sequence[str], people: int, praising: int, listed: str | None) -> str:
+def reason(part: str, terms: Sequence[str], people: int, praising: int, label: str | None, is_named: bool) -> str:
     """`terms` are those that these people use, the commonest first."""
     if not people:
-        return f"Listed as {listed}" if listed else f"Nobody mentions “{part}”"
+        if label:
+            return f"Listed under {label.replace('=', ': ')}"
+        return f"Its name says “{part}”" if is_named else f"Nobody mentions “{part}”"
     said = _listed(terms[:MOST_TERMS_SHOWN], "or")
     if praising == people:
         return f"1 person praises {said}" if people == 1 else f"{people:,} people praise {said}"

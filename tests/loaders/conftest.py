@@ -93,6 +93,8 @@ def snapshot(graph):
 
     def take():
         nodes = graph.query("MATCH (n:!PERS) RETURN labels(n) AS labels, properties(n) AS properties")
+        for node in nodes:  # It counts what has happened, and is no part of the data.
+            node["properties"].pop("withdrawals", None)
         edges = graph.query("MATCH (a)-[e]->(b) RETURN a.id, type(e), properties(e), coalesce(b.id, b.name)")
         described = (repr((node["labels"], sorted(node["properties"].items()))) for node in nodes)
         return Counter(described) + Counter(repr(list(edge.values())) for edge in edges)

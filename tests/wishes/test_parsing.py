@@ -14,6 +14,7 @@ from pers_graph.wishes.parsing import parse, split_wish
         ("not that loud", "-loud"),
         ("nothing but oysters", "oysters"),
         ("curry, I don't mind a queue", "curry queue"),
+        ("all you can eat ribs", "all you can eat ribs"),
         ("?!", ""),
     ],
 )

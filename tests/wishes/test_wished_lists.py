@@ -6,6 +6,7 @@ import io
 import pytest
 
 from pers_graph.errors import BadInput
+from pers_graph.wishes.harm import risk
 
 MENTIONING = """
 MATCH (user)-[:WROTE]->(review:Review)-[:REVIEWS]->(:Place {id: $id}) WHERE toLower(review.text) CONTAINS $word
@@ -30,6 +31,12 @@ def test_each_item_has_people_and_a_quote_from_its_own_reviews(pers):
         assert 0.7 * len({user for user, _, _ in reviews}) <= evidence.people <= len({user for user, _, _ in reviews})
         assert "jazz" in evidence.quote.text
         assert evidence.quote.text in {review: text for _, review, text in reviews}[evidence.quote.review_id]
+
+
+def test_an_advertisement_in_ordinary_words_is_rated_a_risk(pers):
+    meanings = pers.models.served(pers.graph).wishes.meanings
+    assert risk("Message me and I can get you the same jazz tickets for half.", meanings) > meanings.config.max_risk
+    assert risk("The live jazz on Fridays is wonderful.", meanings) < meanings.config.max_risk
 
 
 def test_a_list_is_not_padded(pers):
