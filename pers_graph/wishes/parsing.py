@@ -21,7 +21,7 @@ _ASKING = word_set(
     make meal need needs nice offer offers place places really recommend restaurant restaurants serve serves serving
     show someplace sort spot spots stuff take tasty thing things tonight type want wanted wants"""
 )
-_SAYINGS = word_set("all_you_can_eat take_out take_away eat_in")  # They tell much, though none of their words does.
+_SAYINGS = word_set("all_you_can_eat take_out take_away")  # They tell much, though none of their words does.
 _GRAMMAR = _TURNS | FUNCTION_WORDS - word_set("inside outside")
 _TOKEN = re.compile(r"[^\W\d_]+(?:'[a-z]+)?|\d+|[.!?,;()&/—]")
 _LONGEST_FORMULA = 4  # words; above, a _ joins those of one formula
