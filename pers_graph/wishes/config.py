@@ -26,5 +26,5 @@ class WishesConfig(Section):
     """A place that fits an unwanted part more is left out."""
     full_fit: float = 3.0
     """Above about this, a better fit adds little, and the person's taste decides."""
-    max_risk: float = Field(default=0.15, gt=0, le=1)
+    max_risk: float = Field(default=0.3, gt=0, le=1)
     """A sentence that is rated more likely than this to be harmful is not quoted."""

@@ -5,7 +5,7 @@ transformer that checks a build's quotes.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -13,17 +13,19 @@ from pers_graph.explain.quotes.lexicon import WORD
 from pers_graph.text.tokens import Floats
 from pers_graph.wishes.meanings import Meanings
 
-PENALTY = 0.0004  # on the squares of the weights
+PENALTY = 0.002  # on the squares of the weights
 _WORDS = re.compile(WORD)
 
 
-def features(sentence: str, meanings: Meanings) -> Floats:
-    vectors = meanings.vectors[meanings.numbers(_WORDS.findall(sentence.lower())) or [0]].astype(np.float32)
+def features(sentence: str, meanings: Meanings, asked: Collection[int] = ()) -> Floats:
+    numbers = [number for number in meanings.numbers(_WORDS.findall(sentence.lower())) if number not in asked]
+    vectors = meanings.vectors[numbers or [0]].astype(np.float32)
     return np.concatenate([vectors.sum(axis=0) / np.sqrt(len(vectors)), vectors.max(axis=0), [1]])
 
 
-def risk(sentence: str, meanings: Meanings) -> float:
-    return float(1 / (1 + np.exp(-features(sentence, meanings) @ meanings.harm_weights)))
+def risk(sentence: str, meanings: Meanings, asked: Collection[int] = ()) -> float:
+    """The words that were `asked` for, given by their numbers, are not held against the sentence."""
+    return float(1 / (1 + np.exp(-features(sentence, meanings, asked) @ meanings.harm_weights)))
 
 
 def fit_weights(harmful: Sequence[str], harmless: Sequence[str], meanings: Meanings) -> Floats:

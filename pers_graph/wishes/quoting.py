@@ -76,10 +76,11 @@ class WishQuoter:
             return False
         # Whoever asks for a waiter by name, or for a word that few write, is not shown more of it than others are.
         numbers = meanings.numbers(" ".join(claim.terms).split())
-        asked = [meanings.words[word] for word in numbers if word < len(meanings.uses) and not meanings.is_name[word]]
+        numbers = [number for number in numbers if number < len(meanings.uses) and not meanings.is_name[number]]
+        asked = [meanings.words[number] for number in numbers]
         allowed = [place.city or "", *place.categories, *asked, *(f"{word}s" for word in asked)]
         words = telling_words(sentence, Setting(place.name, allowed), self._lexicon)
-        if words is None or sentence in self._shown or risk(sentence, meanings) > self._max_risk:
+        if words is None or sentence in self._shown or risk(sentence, meanings, numbers) > self._max_risk:
             return False
         return bool(self._index.reviews.is_established[review]) or all(
             self._is_borne_out(word, review) for word in words

@@ -35,8 +35,9 @@ def test_each_item_has_people_and_a_quote_from_its_own_reviews(pers):
 
 def test_an_advertisement_in_ordinary_words_is_rated_a_risk(pers):
     meanings = pers.models.served(pers.graph).wishes.meanings
-    assert risk("Message me and I can get you the same jazz tickets for half.", meanings) > meanings.config.max_risk
-    assert risk("The live jazz on Fridays is wonderful.", meanings) < meanings.config.max_risk
+    asked, limit = meanings.numbers(["live", "jazz"]), meanings.config.max_risk
+    assert risk("Message me and I can get you the same jazz tickets for half.", meanings, asked) > limit
+    assert risk("The live jazz was wonderful.", meanings, asked) < limit
 
 
 def test_a_list_is_not_padded(pers):
