@@ -50,7 +50,7 @@ class ClaimsConfig(Section):
         *("selection", "workmanship", "treatments", "grounds", "activities"),
     )
     """Where one of these is incidental to a place, a list names the thing that is meant, or says nothing of it."""
-    incidental_share: float = Field(default=0.12, ge=0, le=1)
+    incidental_share: float = Field(default=0.15, ge=0, le=1)
     """An aspect is incidental to a place if a smaller share of the opinions of that place are about it."""
 
 

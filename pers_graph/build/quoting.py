@@ -10,7 +10,7 @@ from pers_graph.explain.config import QuotesConfig
 from pers_graph.explain.quotes.candidates import CLAIM, in_order, quotable_reviews
 from pers_graph.explain.quotes.checking import QuoteChecker
 from pers_graph.explain.quotes.lexicon import Lexicon
-from pers_graph.explain.quotes.plainness import judges_thing, names_aspect, stands_alone
+from pers_graph.explain.quotes.plainness import has_praise, judges_thing, names_aspect, stands_alone
 from pers_graph.explain.quotes.screening import Setting, is_well_worded, not_borne_out, telling_words
 from pers_graph.graph.connection import Runner
 from pers_graph.graph.opinions import read_texts
@@ -90,12 +90,12 @@ class CheckingQuoter:
         text, subject = pl.col("text"), pl.col("subject")
         names_it = names_aspect(text, subject, self._aspects) if about == "aspect" else judges_thing(text, subject)
         is_plain = stands_alone(text) & names_it
+        is_passable = pl.lit(True) if about == "aspect" else names_it | has_praise(text) | ~pl.col("is_praise")
         passed = seen = ordered.clear().with_columns(text=pl.lit(""))
         for first, stop, only_plain in ROUNDS:
             in_round = _still_wanted(ordered.filter(pl.col("position").is_between(first, stop - 1)), passed)
             waiting = self._screened(in_round).join(seen, on=[*CLAIM, "text"], how="anti", maintain_order="left")
-            if only_plain:
-                waiting = waiting.filter(is_plain)
+            waiting = waiting.filter(is_plain if only_plain else is_passable)
             waiting = waiting.filter(_turn < pl.col("missing") + SPARE_CHECKS)
             while not waiting.is_empty():
                 asked, waiting = waiting.filter(_turn < pl.col("missing")), waiting.filter(_turn >= pl.col("missing"))

@@ -8,6 +8,9 @@ from pers_graph.explain.evidence import PlaceEvidence
 from pers_graph.explain.reasons import NEARBY_ITEMS, Explainer
 from pers_graph.results import Because
 
+LINKING_HIGHLIGHTS = 3  # Only a place's first few highlights are what it is known for.
+RARE_BITS = 6  # Places of different kinds are linked only by a thing that under 1 in 2 ** 6 reviews names: not "soup".
+
 
 def linked(place: PlaceEvidence, liked: Iterable[PlaceEvidence], explainer: Explainer) -> list[Because]:
     """Those of the liked places that have something telling in common with the place, in their order."""
@@ -23,12 +26,15 @@ def _link(place: PlaceEvidence, liked: PlaceEvidence, explainer: Explainer) -> s
     here, there = place.place, liked.place
     if here.name and here.name == there.name:
         return "another of its branches"
-    theirs = {each.text for each in liked.highlights if each.praised}
-    if thing := next((each.text for each in place.strongest(praised=True) if each.text in theirs), None):
-        return f"also known for its {thing}"
     # Each must be listed as the other's kind, so that a bakery and a steakhouse are not two Cafes.
     is_alike = here.category in there.categories and there.category in here.categories
-    if is_alike and here.category and explainer.broad_categories.isdisjoint([here.category, there.category]):
+    is_alike = is_alike and explainer.broad_categories.isdisjoint([here.category, there.category])
+    if {each.text for each in place.highlights}.intersection(each.text for each in liked.highlights):
+        theirs = {each.text for each in liked.strongest(praised=True)[:LINKING_HIGHLIGHTS]}
+        for each in place.strongest(praised=True)[:LINKING_HIGHLIGHTS]:
+            if each.text in theirs and (is_alike or each.strength >= RARE_BITS * each.share):
+                return f"also known for its {each.text}"
+    if is_alike and here.category:
         return f"another {wording.one_of(here.category)}"
     return None
 

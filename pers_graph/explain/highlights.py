@@ -12,6 +12,7 @@ from pers_graph.explain.reasons import NEARBY_ITEMS
 from pers_graph.results import Reason
 
 Praised = Sequence[Sequence[str]]  # for each of a person's reviews that praises anything, the phrases that it praises
+CLEAR_MAJORITY = 1.25  # Old praise may have faded, but a warning shows the plain counts, which must bear it out too.
 _WORD = re.compile(r"\w+")
 
 
@@ -50,7 +51,9 @@ class HighlightChooser:
         """`fault` is an aspect that the person cares about. Without one, only a common complaint is worth a warning."""
         config = self._config
         complaints = [
-            each for each in place.highlights if not each.praised and each.aspect and each.negative > each.positive
+            each
+            for each in place.highlights
+            if not each.praised and each.aspect and each.negative >= CLEAR_MAJORITY * each.positive
         ]
         if fault:
             telling = [each for each in complaints if each.aspect == fault.aspect]

@@ -110,7 +110,8 @@ class ReasonChooser:
         if not claim.incidental:
             return claim
         things = (each for each in place.highlights if each.aspect == claim.aspect and each.praised and each.quote)
-        if thing := max((each for each in things if each is not told), key=lambda each: each.strength, default=None):
+        notable = (each for each in things if each is not told and each.share >= self._config.min_thing_share)
+        if thing := max(notable, key=lambda each: each.strength, default=None):
             return claim.narrowed_to(thing, wording.liked_for(thing.text, thing.positive, thing.negative))
         return claim if claim.aspect in self.wanted else None
 

@@ -68,7 +68,7 @@ def test_an_incidental_aspect_is_a_reason_only_by_the_name_of_its_thing():
     (item,) = items(known_for(brisket, patio, claims=[amenities]))
     assert (item.aspect, item.reason) == ("amenities", "Liked for its patio: 9 people said so")
     assert (item.quote.text, item.comparison) == ("The patio is lovely.", None)
-    for things in ([brisket], [patio]):  # The patio would be told twice.
+    for things in ([brisket], [brisket, replace(patio, share=0.02)], [patio]):  # The patio would be told twice.
         assert items(known_for(*things, claims=[amenities, claim("price", 1)]))[0].aspect == "price"
     assert items(known_for(brisket, claims=[amenities]), lead="amenities")[0].reason == "amenities"
 
@@ -88,7 +88,8 @@ def test_a_caveat_starts_with_but_only_after_praise():
 
 def test_a_shared_highlight_links_a_liked_place():
     liked = [known_for(thing("brisket"), name="a"), known_for(thing("brisket", praised=False), name="b")]
-    (because,) = linked(known_for(thing("brisket")), liked, EXPLAINER)
+    (because,) = linked(known_for(thing("brisket", share=0.1)), liked, EXPLAINER)
+    assert not linked(known_for(thing("soup", share=0.3)), [known_for(thing("soup"), name="a")], EXPLAINER)
     assert (because.place_id, because.link) == ("a", "also known for its brisket")
 
 

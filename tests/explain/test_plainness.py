@@ -3,7 +3,7 @@
 import polars as pl
 import pytest
 
-from pers_graph.explain.quotes.plainness import judges_thing, stands_alone
+from pers_graph.explain.quotes.plainness import has_praise, judges_thing, stands_alone
 
 
 @pytest.mark.parametrize(
@@ -26,3 +26,8 @@ def test_a_plain_proof_judges_the_whole_phrase_and_stands_alone(sentence, phrase
     text = pl.col("text")
     table = pl.DataFrame({"text": [sentence], "phrase": [phrase]})
     assert table.select(stands_alone(text) & judges_thing(text, pl.col("phrase"))).item() == is_plain
+
+
+def test_a_mere_report_is_no_praise():
+    sentences = pl.Series("text", ["A waiter brought the quiche over.", "Their quiche, my favorite, sold out."])
+    assert sentences.to_frame().select(has_praise(pl.col("text"))).to_series().to_list() == [False, True]

@@ -100,6 +100,13 @@ def test_a_phrase_is_a_kind_of_each_of_its_endings():
     assert endings("pad thai") == ["pad Thai"] and endings("wine list") == ["wine list"]
 
 
+def test_a_word_that_is_bound_to_its_pair_is_not_cut_from_it():
+    reviews = ("We shared the mac and cheese. The cheese was sharp.",) * 60
+    assert found("The lobster mac and cheese was rich.", lexicon(reviews))["phrase"].to_list() == [
+        "lobster mac and cheese"
+    ]
+
+
 def test_a_lexicon_that_saw_no_review_still_finds_things(tmp_path):
     artifacts.save(lexicon(()), tmp_path)
     text = "The king bed was comfortable, but the shower pressure was weak."

@@ -13,6 +13,7 @@ _PRAISING = (
     "amazing|awesome|beautiful|best|comfortable|comfy|delicious|excellent|fabulous|fantastic|good|gorgeous|great"
     "|incredible|lovely|nice|outstanding|perfect|superb|tasty|wonderful|yummy"
 )
+_LIKING = r"lov|liked|enjoy|recommend|favou?rite|fan\b|must|fresh|flavou?rful|tender|clean|yum|delish|to die for|fun\b"
 _FAULTING = "awful|bad|horrible|long|poor|terrible|worst"
 # "The brisket here is tender", "great smoked brisket" or "we loved their brisket"
 _IS_SUBJECT = (
@@ -50,3 +51,8 @@ def judges_thing(sentence: pl.Expr, phrase: pl.Expr) -> pl.Expr:
     return marked.str.contains("|".join([_IS_SUBJECT, _IS_DESCRIBED, _IS_LIKED])) & ~marked.str.contains(
         _IS_ONLY_PLACED
     )
+
+
+def has_praise(sentence: pl.Expr) -> pl.Expr:
+    """The least that is asked of a sentence that does not judge its thing: that it is more than a report."""
+    return sentence.str.contains(rf"(?i)\b(?:{_PRAISING}|{_LIKING})")

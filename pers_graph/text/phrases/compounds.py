@@ -12,6 +12,7 @@ FEWEST_USES = 4
 AFTER_THE = 0.15  # the least share of a compound's uses that follow "the" or "their"
 PAIR_COHESION, JOINED_COHESION = 0.2, 0.06  # its least share of the uses of its rarer word
 ENDS_THE_PHRASE = 0.5  # the least share of a pair's uses in which no other word of the phrase follows
+BOUND = 0.25  # a word is bound to a pair that has this share of its uses
 ONE_WAY = 6  # people say "fish and chips" this many times as often as "chips and fish"
 NAME_CAPITALS = 0.7  # a pair is a name if both its words have capitals this often: "Town Square"
 
@@ -38,6 +39,8 @@ def learn_compounds(
     is_noun = (is_close | (is_listed & (pl.col("after_the") >= AFTER_THE / 2))) & (pl.col("last_role") != Role.OPINION)
     found = [pairs.filter(pl.col("is_name") | is_noun).select("first", second="last", third=None, is_name="is_name")]
 
+    # "Mac" is seldom judged alone, and so passes for a vague word, just because it is bound to its pair.
+    is_bound = (uses >= BOUND * pl.col("first_seen")) & _both("role", Role.NOUN) & (pl.col("last_sense") >= Sense.THING)
     for joiners in (english.CONJUNCTIONS, frozenset(["in"])):  # "mac & cheese", "hot and sour", "bone in ribeye"
         joined = runs.count(runs.among(joiners))
         backward = joined.select(first="last", last="first", backward="uses")
@@ -45,7 +48,7 @@ def learn_compounds(
             _is_fixed,
             _cohesion >= JOINED_COHESION,
             uses >= ONE_WAY * pl.col("backward").fill_null(0),
-            _both("sense", Sense.THING, Sense.TRIMMING) | _both("role", Role.GRADED, Role.MODIFIER),
+            _both("sense", Sense.THING, Sense.TRIMMING) | _both("role", Role.GRADED, Role.MODIFIER) | is_bound,
         )
         between = pl.DataFrame({"second": np.flatnonzero(runs.among(joiners))})
         found.append(joined.join(between, how="cross").select("first", "second", third="last", is_name=False))
