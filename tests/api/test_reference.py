@@ -53,6 +53,13 @@ def entries(document):
     return {entry["operationId"]: entry for methods in document["paths"].values() for entry in methods.values()}
 
 
+@pytest.fixture(scope="module")
+def warm_service(service):
+    """On a busy machine, Neo4j may plan its first list for longer than a request waits."""
+    service.wait_until(lambda: service.answers("/v1/users/u1/recommendations?max_price=2"))
+    return service
+
+
 def shortened(value, most_objects=MOST_OBJECTS):
     """A list within a list keeps only one object."""
     if isinstance(value, dict):
@@ -125,7 +132,8 @@ def test_each_example_reply_has_just_the_fields_of_its_type(entries):
         assert json.loads(written) == shown, f"The reply of {operation.path} has other fields now. {RECORD}"
 
 
-def test_the_examples_run_as_shown_and_get_such_replies(service):
+def test_the_examples_run_as_shown_and_get_such_replies(warm_service):
+    service = warm_service
     page = service.send("GET", "/docs").text
     found = re.findall(r'<details class="route" id="(\w+)">.*?<pre class="request"[^>]*>(.*?)</pre>', page, re.DOTALL)
     commands = {name: html.unescape(command) for name, command in found}
@@ -146,7 +154,8 @@ def test_with_a_read_key_the_examples_send_the_key_that_each_route_needs():
     assert "KEY" not in paths["/healthz"]["get"]["x-codeSamples"][0]["source"]
 
 
-def test_a_generated_client_makes_a_list_and_a_write(service, tmp_path):
+def test_a_generated_client_makes_a_list_and_a_write(warm_service, tmp_path):
+    service = warm_service
     (tmp_path / "openapi.json").write_bytes(service.send("GET", "/openapi.json").content)
     generator = importlib.resources.files("openapi_generator_cli") / "openapi-generator.jar"
     java = install.java(Settings().cache, Progress())
