@@ -103,16 +103,19 @@ def evidence_at(pers, place_id, wish):
 
 def test_blocks_and_erasures_hold_at_once(spare_town):
     pers = spare_town.service
-    place = ids(pers.recommend_new(want="jazz"))[0]
+    items = pers.recommend_new(want="jazz").items
+    place = next(item.place_id for item in items if item.evidence[0].quote and item.evidence[0].people >= 5)
     first = evidence_at(pers, place, "jazz")
     pers.block_quote(first.quote.review_id)
-    second = evidence_at(pers, place, "jazz")
-    assert second.people == first.people and second.quote.review_id != first.quote.review_id
+    blocked = evidence_at(pers, place, "jazz")
+    assert blocked.people == first.people and blocked.quote != first.quote
+    pers.unblock_quote(first.quote.review_id)
+    assert evidence_at(pers, place, "jazz") == first
 
     reviews = mentioning(pers, place, "jazz")
-    pers.delete_user(next(user for user, review, _ in reviews if review == second.quote.review_id))
-    third = evidence_at(pers, place, "jazz")
-    assert third.people == first.people - 1 and third.quote.review_id != second.quote.review_id
+    pers.delete_user(next(user for user, review, _ in reviews if review == first.quote.review_id))
+    erased = evidence_at(pers, place, "jazz")
+    assert erased.people == first.people - 1 and erased.quote != first.quote
 
     for _, review, _ in mentioning(pers, place, "jazz"):
         pers.delete_review(review)
