@@ -53,7 +53,7 @@ def with_position(pers: Pers, view: View) -> View:
         except BadInput:
             return view
         # "Near the water" must not become the Water Grill.
-        if origin and (origin.place is None or _is_called(origin.place, parts[2])):
+        if origin and (origin.is_area or origin.place is None or _is_called(origin.place, parts[2])):
             return moved
     return view
 
@@ -73,8 +73,9 @@ def find_origin(pers: Pers, view: View) -> Origin | None:
         with suppress(NotFound):
             chosen.append(pers.place(view.one("near_id")))
     named = [place for place in (*chosen, *found) if _is_called(place, text) and point_of(place)]
-    if not named and (centre := _area(pers, text, view.one("city") or None)):
-        return Origin(centre, text, is_area=True, others=found)
+    middle = None if named else _middle_of_area(pers, text, view.one("city") or None)
+    if middle and (point := point_of(middle)):
+        return Origin(point, text, middle, is_area=True, others=found)
     for place in (*named, *found):
         if point := point_of(place):
             others = [other for other in found if other.place_id != place.place_id]
@@ -87,11 +88,13 @@ def _is_called(place: Place, text: str) -> bool:
     return own == asked
 
 
-def _area(pers: Pers, text: str, city: str | None) -> Point | None:
+def _middle_of_area(pers: Pers, text: str, city: str | None) -> Place | None:
     answer = pers.recommend_new(want=text, city=city, n=PLACES_OF_AN_AREA, explain="none")
     if answer.wish is None or answer.wish.unknown or not answer.wish.parts:
         return None
-    return densest_spot([point for item in answer.items if (point := point_of(item))])
+    places = [(point, item) for item in answer.items if (point := point_of(item))]
+    spot = densest_spot([point for point, _ in places])
+    return next((item for point, item in places if point == spot), None)
 
 
 def densest_spot(points: list[Point]) -> Point | None:

@@ -87,6 +87,17 @@ def test_a_reviewers_list_is_in_rank_order_and_each_method_groups_it(page, servi
         expect(page.get_by_role("button", name=view)).to_be_focused()
 
 
+def test_a_wish_that_names_a_place_to_be_near_is_answered_with_no_reviewer(page, service):
+    hotel = service.get("/v1/places", category="Hotels")[0]
+    page.goto(service.url)
+    enter(page, "What do you feel like?", f"somewhere for Thai food near {hotel['name']}")
+    assert query(page) == {"want": ["somewhere for Thai food"], "near": [hotel["name"]]}
+    expect(page.locator("h1")).to_have_text(f"Somewhere for Thai food near {hotel['name']}")
+    items = service.get("/v1/recommendations", want="Thai food", lat=hotel["lat"], lon=hotel["lon"])["items"]
+    assert listed(page) == [item["place_id"] for item in items] and items[0]["category"] == "Thai"
+    expect(page.locator(".card .claim").first).to_have_text(items[0]["evidence"][0]["reason"])
+
+
 def test_filters_and_picks_outlast_a_change_of_view_and_come_off_one_by_one(page, service):
     page.goto(service.url)
     page.get_by_text("For anyone", exact=True).click()

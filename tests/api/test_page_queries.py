@@ -54,6 +54,7 @@ def test_the_apis_options_hold_in_the_address(pers, get):
         ({"find": "qqqqq"}, 200, "No reviewer has the name or id “qqqqq”"),
         ({"find_liked": "qqqqq"}, 200, "No place is called “qqqqq”"),
         ({"near": "qqqqq"}, 200, "No place or area called “qqqqq”"),
+        ({"want": "qqqqq"}, 200, "Here is the list without the wish"),
         ({"offset": 900}, 200, "There are no more places"),
         ({"category": "Thai", "not_category": "Thai"}, 200, "No place passes these filters"),
         ({"category": "Mexcian"}, 422, "The nearest are: Mexican"),
@@ -65,6 +66,11 @@ def test_the_apis_options_hold_in_the_address(pers, get):
 def test_no_match_or_a_refusal_keeps_the_list_and_says_so(pers, get, query, status, said):
     reply = get(user="u1", **query)
     assert (reply.status_code, listed(reply)) == (status, ids(pers.recommend("u1"))) and said in words(reply)
+
+
+@pytest.mark.parametrize("wish", ["pizza but not near Zephyr Grill", "pizza near Zephyr", "pizza near qqqqq"])
+def test_a_wish_keeps_words_that_are_no_sure_position(client, wish):
+    assert client.get("/", query_string={"want": wish}).status_code == 200
 
 
 def test_a_stranger_to_a_city_is_told_where_distances_start(get):
