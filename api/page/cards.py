@@ -8,12 +8,12 @@ from pers_graph.results import Item, PlaceDetail, Quote
 
 from .wording import telling_categories
 
-MOST_QUOTES = 2  # for a card that answers a wish; any other has one
+MOST_QUOTES = 2
 
 
 @dataclass(frozen=True)
 class Claim:
-    kind: str  # wish, highlight or reason
+    kind: str  # wish, unmet (a part of it), highlight or reason
     text: str
     aspect: str | None
     quote: Quote | None
@@ -36,16 +36,20 @@ def make_cards(pers: Pers, items: Sequence[Item], sizes: dict[str, int]) -> list
 
 
 def claims_of(item: Item) -> list[Claim]:
-    """How it meets the wish, its highlight, then its reason. Only the first keep their quotes."""
-    claims = [Claim("wish", each.reason, None, each.quote) for each in item.evidence]
-    most_quotes = MOST_QUOTES if claims else 1
-    if item.highlight:
+    """How it meets the wish, its highlight unless that says the same, then its reason. The first keep their quotes."""
+    claims = [
+        Claim("wish" if each.people or each.listed else "unmet", each.reason, None, each.quote)
+        for each in item.evidence
+    ]
+    proven = {each.part.lower() for each in item.evidence if each.quote}
+    if item.highlight and item.highlight.text.lower() not in proven:
         claims.append(Claim("highlight", item.highlight.praise, item.highlight.aspect, item.highlight.quote))
     if item.reason:
-        claims.append(Claim("reason", item.reason, item.aspect, item.quote))
+        is_quoted = any(claim.quote for claim in claims)
+        claims.append(Claim("reason", item.reason, item.aspect, None if is_quoted else item.quote))
     quoted: list[Quote] = []
     for index, claim in enumerate(claims):
-        if claim.quote and claim.quote not in quoted and len(quoted) < most_quotes:
+        if claim.quote and claim.quote not in quoted and len(quoted) < MOST_QUOTES:
             quoted.append(claim.quote)
         else:
             claims[index] = replace(claim, quote=None)

@@ -13,7 +13,7 @@ from pers_graph.results import Item, Place
 from .origin import point_of
 from .streets import Label, Street, find_streets, label_streets
 
-WIDTH, HEIGHT, MARGIN = 400, 340, 34
+WIDTH, HEIGHT, MARGIN = 400, 340, 42
 CENTRE = complex(WIDTH, HEIGHT) / 2
 PIN_GAP, SPREADING_ROUNDS = 25, 30
 NARROWEST_KM = 1.0
