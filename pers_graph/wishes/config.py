@@ -14,7 +14,7 @@ class WishesConfig(Section):
     """How much of a fit comes from those topics. The rest comes from the very words."""
     related_share: float = Field(default=0.5, ge=0, le=1)
     """How much the words of like meaning count, against the wish's own."""
-    complaint_weight: float = Field(default=0.7, ge=0, le=1)
+    complaint_weight: float = Field(default=0.4, ge=0, le=1)
     """What a word counts for in a complaint."""
     name_gain: float = Field(default=1.0, ge=0)
     """What a place gains if its name has the word."""
