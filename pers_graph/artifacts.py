@@ -45,14 +45,10 @@ def save(model: object, folder: Path, root: str = "model") -> None:
 
 
 def load(model_type: type[T], folder: Path, root: str = "model") -> T:
-    def is_saved(name: str) -> bool:
-        return name in plain or any(folder.glob(f"{name}.*"))
-
     def read(kind: Any, name: str) -> Any:
         if isinstance(kind, type) and is_dataclass(kind):
             kinds = get_type_hints(kind)
-            saved = [field for field in fields(kind) if not field.kw_only or is_saved(f"{name}.{field.name}")]
-            return kind(**{field.name: read(kinds[field.name], f"{name}.{field.name}") for field in saved})
+            return kind(**{field.name: read(kinds[field.name], f"{name}.{field.name}") for field in fields(kind)})
         if kind is pl.DataFrame:
             return pl.read_ipc(folder / f"{name}.arrow")
         if _is_array_list(kind):

@@ -1,7 +1,7 @@
 """Makes lists. A Ranker holds nothing of any one person: each call brings the history that it needs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Literal
@@ -72,7 +72,7 @@ class RankerState:
     disliked: Flags  # [places] by their reviewers
     exposure: Floats  # [places] as Rules describes it
     trained_on: Ints  # a sketch of the reviews that the scorer learned from
-    likeness_from: tuple[int, int] = field(kw_only=True, default=(0, 0))
+    likeness_from: tuple[int, int]  # how many places and visits there were when the Likeness was learned
     notes: list[str]  # what the data lacked
 
 

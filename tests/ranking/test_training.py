@@ -9,7 +9,7 @@ from pers_graph.errors import BadInput
 from pers_graph.progress import Progress
 from pers_graph.ranking import cataloguing
 from pers_graph.ranking.calendar import last_day
-from pers_graph.ranking.features.table import FeatureTable, coordinate_names
+from pers_graph.ranking.features.table import FeatureTable, coordinate_names, vector_of
 from pers_graph.ranking.filters import Filters
 from pers_graph.ranking.fm import machine
 from pers_graph.ranking.fm.examples import cutoffs, make_examples
@@ -220,3 +220,17 @@ def test_the_coordinates_of_a_vector_share_one_scale():
     encoding = fit_encoding(sample, (0, 0.5, 1), [*coordinate_names("words: said", 2), "distance: far"])
     assert encoding.features.tolist() == [0, 1, 2, 2]
     assert encoding.scales[0] == pytest.approx(encoding.scales[1])
+
+
+def test_word_coordinates_are_read_only_where_most_visits_have_a_text(corpus, ranker):
+    def coordinates(ranker):
+        fields = ranker.scorer.weights.machine
+        return [name for name in (*fields.user.names, *fields.item.names) if vector_of(name)]
+
+    assert len(coordinates(ranker)) == 3 * corpus.text_vectors.shape[1] > 0
+    small = make_corpus(users=120)
+    one_in_four = np.arange(len(small.visits))[:, None] % 4 == 0
+    terse = train(replace(small, text_vectors=small.text_vectors * one_in_four), QUICK)
+    assert terse.scorer.weights.learned
+    assert not coordinates(terse)
+    assert np.isfinite(terse.breakdown(visited([30, 31]), 40).score)

@@ -62,7 +62,7 @@ class Likeness(NamedTuple):
         return cls(
             taste=Embeddings(moved(last.taste.own), moved(last.taste.visitors)),
             content=Embeddings(moved(last.content.own), moved(last.content.visitors)),
-            words=PlaceWords(moved(said.means), said.to_taste, region_rows, totals=moved(said.totals)),
+            words=PlaceWords(moved(said.means), moved(said.totals), said.to_taste, region_rows),
             neighbours=relinked(last.neighbours),
             transitions=relinked(last.transitions),
         )

@@ -1,6 +1,6 @@
 """What the reviews up to one date say of each place. It holds nothing of any one person."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -33,9 +33,7 @@ class Links:
 @dataclass(frozen=True)
 class PlaceWords:
     means: Floats  # [places, word dimensions] of the vectors of each place's reviews
-    totals: Floats = field(
-        kw_only=True, default_factory=lambda: np.empty(0)
-    )  # [places] the summed weights of those reviews
+    totals: Floats  # [places] the summed weights of those reviews
     to_taste: Floats  # [rows, word dimensions, taste dimensions] from a person's wording to their likely taste
     region_rows: Ints  # [regions] each region's row of that; the first row is all 0
 
@@ -67,5 +65,5 @@ class Snapshot:
     neighbours: Links  # places that the same people go to
     transitions: Links  # places that they go to soon after
     category_shares: Floats  # [categories + 1] each category's share of all visits
-    common_categories: list[str] = field(kw_only=True, default_factory=list)  # those that are item features
+    common_categories: list[str]  # those that are item features
     aspects: AspectStatistics

@@ -30,7 +30,7 @@ def place_words(
     """`vectors` has a row for each review of the corpus, and `taste` holds the places' own taste embeddings."""
     count, width = len(regions), vectors.shape[1]
     to_taste, region_rows = [np.zeros((width, taste.shape[1]), np.float32)], np.zeros(regions.max() + 1, int)
-    words = PlaceWords(np.zeros((count, width), np.float32), np.array(to_taste), region_rows, totals=np.zeros(count))
+    words = PlaceWords(np.zeros((count, width), np.float32), np.zeros(count), np.array(to_taste), region_rows)
     if not width:
         return words
     reviews = np.flatnonzero(past.is_review)

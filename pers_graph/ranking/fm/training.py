@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 from pers_graph.errors import BadInput
 from pers_graph.ranking.arrays import Floats, Ints
 from pers_graph.ranking.features.pairs import Candidates, cheap_features
-from pers_graph.ranking.features.table import FeatureTable, kind_of
+from pers_graph.ranking.features.table import FeatureTable, kind_of, vector_of
 from pers_graph.ranking.features.users import make_profile
 from pers_graph.ranking.fm import machine
 from pers_graph.ranking.fm.config import FmConfig
@@ -24,6 +24,7 @@ from pers_graph.ranking.scorer import TrainingData
 
 FEWEST_EXAMPLES = 50
 SAMPLED_EXAMPLES = 2000  # enough to place the quantiles, and to fit the pre-ranker
+SHARE_WITH_TEXT = 0.5  # of visits; with fewer, the coordinates of word vectors mostly tell who has a text
 LISTS_AT_ONCE = 100
 QUANTILES = (0.001, 0.25, 0.6, 0.9, 0.999)
 USER_QUANTILES = (0.001, 0.5, 0.999)
@@ -54,8 +55,10 @@ def prior_weights(data: TrainingData, config: FmConfig) -> FmWeights:
     _require_known("ranking.fm.without", config.without, [kind_of(name) for name in all_names])
     _require_known("ranking.fm.prior_weights", list(config.prior_weights), all_names)
     priors = {name: weight for name, weight in config.prior_weights.items() if kind_of(name) not in config.without}
+    well_worded = np.count_nonzero(data.text_vectors.any(axis=1)) >= SHARE_WITH_TEXT * len(data.interactions)
     user, item, pair = (
-        prior_field(names, priors, config.factors) for names in (user_names, snapshot.items.names, pair_names)
+        prior_field([name for name in names if well_worded or not vector_of(name)], priors, config.factors)
+        for names in (user_names, snapshot.items.names, pair_names)
     )
     cheap = cheap_features(make_profile(snapshot, History(), region=0), Candidates.gather(snapshot, np.array([0])))
     return FmWeights(FactorizationMachine(user, item, pair), prior_pre_ranker(pair, list(cheap)), False, lacking)
