@@ -18,7 +18,7 @@ class ReasonsConfig(Section):
     """So is one whose best aspect scores above a smaller percentage of its peers."""
     min_people_unquoted: int = Field(default=5, ge=1)
     """An aspect with no quote is a reason only if this many people praise it."""
-    min_thing_share: float = Field(default=0.05, ge=0, le=1)
+    min_thing_share: float = Field(default=0.1, ge=0, le=1)
     """A thing stands as the reason for an incidental aspect only if this share of the place's reviewers speak of it."""
     repeat_penalty: float = Field(default=0.002, ge=0)
     """What a reason's worth loses for each of the nine places above that was given the same one."""

@@ -111,6 +111,7 @@ def test_the_most_quotable_sentence_is_shown_with_its_date_and_stars(ending):
         ", no s h i t.",
         ", but the wait is long.",
         " at this location.",
+        " until we asked for the bill.",
         ", and the rest is not too bad.",
         ", \u202eecin yrev.",
     ],

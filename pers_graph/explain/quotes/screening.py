@@ -34,7 +34,8 @@ _BODIES_AND_ORIGINS = r"\b(?:cleavage|skirts|skimpy|scantily|bikinis?|accents?|e
 _ACCUSATIONS = r"\b(?:thie(?:f|ves)|stolen?|crooks?|criminals?|scam\w*|fraud\w*|liars?|drugs?|pills|poison\w*)\b"
 # A sentence that turns, or tells of the past or of elsewhere, can be read against its claim.
 _TWO_SIDED = (
-    r"\b(?:but|tho|though|although|however|except|despite|unless|otherwise|aside from|other than|at least|concern)\b"
+    r"\b(?:but|tho|though|although|however|except|despite|unless|until (?:i|we)|otherwise|aside from|other than"
+    r"|at least|concern)\b"
 )
 _LUKEWARM = (
     r"\b(?:decent\w*|ok(?:ay)?|alright|average|adequate|nothing special|no (?:issues?|problems?))\b"
