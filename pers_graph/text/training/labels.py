@@ -65,8 +65,9 @@ def make_labels(
     taught, vectors = teacher.label(sentences, vocabulary, advance)
 
     columns = [teacher.names.index(name) if name in teacher.names else WHOLE for name in names]
+    has_own_word = contain(taught.sentences, vocabulary, [form for aspect in own for form in word_forms(aspect)])
     mentioned = [
-        mention_chances(taught, vectors, vocabulary, aspect, its_terms, column)
+        mention_chances(taught, vectors, vocabulary, aspect, its_terms, column, has_own_word)
         for aspect, its_terms, column in zip(aspects, terms, columns, strict=True)
     ]
     liking = np.concatenate([np.full(len(written) + len(given), np.nan), chosen.liking])

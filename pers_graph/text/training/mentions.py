@@ -23,9 +23,18 @@ def word_forms(aspect: Aspect) -> list[str]:
 
 
 def mention_chances(
-    taught: Labelled, vectors: Floats, vocabulary: Vocabulary, aspect: Aspect, terms: Sequence[str], column: int
+    taught: Labelled,
+    vectors: Floats,
+    vocabulary: Vocabulary,
+    aspect: Aspect,
+    terms: Sequence[str],
+    column: int,
+    has_own_word: Bools,
 ) -> Floats:
-    """[sentences]: the chance that each is about the aspect. `column` is the teacher's for it, or WHOLE."""
+    """[sentences]: the chance that each is about the aspect. `column` is the teacher's for it, or WHOLE.
+
+    `has_own_word` marks the sentences with a word of any of the user's own aspects.
+    """
     has_word = contain(taught.sentences, vocabulary, word_forms(aspect))
     has_term = taught.sentences.total(vocabulary.mask(terms)) > 0
     has_example = contain(taught.sentences, vocabulary, aspect.examples)
@@ -36,7 +45,10 @@ def mention_chances(
         logits.append(logit(taught.mentioned[:, column].clip(TINY, 1 - TINY)) + vote)
     if aspect.is_own:
         weights = np.where(has_example, _EXAMPLE_WEIGHT, np.where(has_term & ~has_word, _TERM_WEIGHT, 1.0))
-        resemblance = _resemblance(*map(torch.from_numpy, (vectors, has_example | has_word | has_term, weights)))
+        hits = has_example | has_word | has_term
+        # The user's aspects share a topic, so the others' sentences show best what this one is not.
+        weights[has_own_word & ~hits] = _HIT_WEIGHT
+        resemblance = _resemblance(*map(torch.from_numpy, (vectors, hits, weights)))
         logits.append(np.where(has_word, resemblance.clip(min=0) + _OWN_WORD, resemblance))
     return np.where(has_example, 1, expit(np.max(logits, axis=0))).astype(np.float32)
 
