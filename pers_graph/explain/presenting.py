@@ -77,5 +77,9 @@ def _item(
         strengths = sorted(reasons, key=lambda each: (each.negative - each.positive, each.aspect))[:MOST_STRENGTHS]
         item.reason = wording.all_round([each.aspect for each in strengths])
         item.quote = next(filter(None, (each.quoted() for each in strengths)), None)
-    item.other_reasons = [each.as_reason() for each in reasons if each is not best and each.aspect in grouped_under]
+    # A claim that is too vague to lead with still explains why the place is in that aspect's group.
+    given = {each.aspect for each in reasons}
+    vague = (each for each in entry.evidence.aspects if each.incidental and each.praised and each.aspect not in given)
+    others = (each for each in (*reasons, *vague) if each is not best and each.aspect in grouped_under)
+    item.other_reasons = [each.as_reason() for each in others]
     return item
