@@ -31,6 +31,7 @@ def test_recommend_in_each_format(town, pers, tmp_path):
     assert [(row["place_id"], row["aspect"]) for row in rows[:3]] == [(i.place_id, i.aspect) for i in answer.items]
 
 
+@pytest.mark.slow
 def test_explain_similar_aspects_clusters_and_export(town, pers):
     place = pers.recommend("u1").items[0]
     assert "Recommended: number 1" in town.pers("explain", "u1", place.place_id).stdout
@@ -70,6 +71,7 @@ def test_query(town):
     assert rows == [{"day": "2020-01-02", "list": [1, 2], "nothing": None}]
 
 
+@pytest.mark.slow
 def test_errors_are_one_message_with_no_traceback(town):
     for arguments, environment, named in [
         (("recommend", "nobody"), {}, "no user with the id 'nobody'"),
@@ -81,6 +83,7 @@ def test_errors_are_one_message_with_no_traceback(town):
         assert done.returncode == 1 and named in done.stderr and "Traceback" not in done.stderr and not done.stdout
 
 
+@pytest.mark.slow
 def test_an_empty_graph_says_what_to_do(scratch_home, graph):
     assert "pers load" in scratch_home.pers("build", check=False).stderr
     assert "pers build" in scratch_home.pers("recommend", "u1", check=False).stderr

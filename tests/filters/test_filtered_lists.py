@@ -40,6 +40,7 @@ def test_an_unknown_name_is_refused_with_the_nearest(pers):
         pers.recommend("u1", attribute=["DogAllowed"])
 
 
+@pytest.mark.slow
 def test_the_terminal_says_until_when(pers, town):
     (item,) = pers.recommend("u1", n=1, open_at="2027-01-08T19:30").items
     assert item.open_until.strftime("%H:%M") == pers.place(item.place_id).hours["Friday"][-5:]

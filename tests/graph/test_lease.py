@@ -43,10 +43,10 @@ def test_a_build_that_lost_its_lease_to_another_neither_switches_nor_clears(grap
     builder = remote(relay.uri)
     (tmp_path / "second").mkdir()
     with lease(builder, "build"):
-        builder.write("build/begin", id="first")
+        builder.write("build/begin", id="first", reviews=0)
         lose_lease(relay, graph)
         with lease(graph, "build"):
-            graph.write("build/begin", id="second")
+            graph.write("build/begin", id="second", reviews=0)
         with pytest.raises(Conflict, match="lost its hold on the database"):
             switch_to(builder, SimpleNamespace(id="first"))
         with pytest.raises(Conflict, match="lost its hold on the database"):

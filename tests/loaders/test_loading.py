@@ -97,6 +97,7 @@ def test_the_importer_keeps_a_write_that_follows_its_last_check(graph, monkeypat
     assert values(graph, "MATCH (n:Latecomer|Review) RETURN count(n)") == [(2,)]
 
 
+@pytest.mark.slow
 def test_a_load_cut_short_is_finished_by_the_next(graph, snapshot, dump, monkeypatch):
     load(graph, *read_source("yelp", dump))
     whole = snapshot()
@@ -147,6 +148,7 @@ def test_a_later_load_updates_what_changed_and_drops_what_followed_from_it(graph
     ]
 
 
+@pytest.mark.slow
 def test_ids_of_two_sources_meet_only_on_request(graph, snapshot):
     load(graph, "a", [batch("reviews", review()), batch("places", {"id": "p1", "name": "Quill"})])
     before = snapshot()
@@ -205,6 +207,7 @@ def test_a_load_is_refused_during_another_job_or_under_the_apis_name(graph):
         load(graph, "api", [batch("reviews", review())])
 
 
+@pytest.mark.slow
 def test_the_command_tells_of_rejected_rows(graph, scratch_home, write):
     done = scratch_home.pers("load", "csv", write("mine.csv", "place_id,stars\np1,5\np2,many\n"), check=False)
     rejects = scratch_home.settings.home / "rejects" / "mine.jsonl"
