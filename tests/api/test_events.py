@@ -13,6 +13,7 @@ from pers_graph.evaluation.on_graph import read_reviews
 from pers_graph.events import Event, EventKind
 from pers_graph.localdb.reach import connect
 from pers_graph.progress import Progress
+from pers_graph.recommend import storing
 from pers_graph.recommend.reads import read_stored
 
 PAGE = Path(__file__).parents[2] / "docs" / "events.md"
@@ -105,10 +106,10 @@ def test_a_list_that_a_build_made_before_an_event_is_not_served(pers, user, monk
         pers.add_events([Event(user, "p1", "view")])
         return people
 
-    read_people, model = stored_lists.read_people, pers.models.served(pers.graph)
+    read_people, model = storing.read_people, pers.models.served(pers.graph)
     with workers_at(None) as workers:
         with monkeypatch.context() as patched:
-            patched.setattr(stored_lists, "read_people", read_and_then_act)
+            patched.setattr(storing, "read_people", read_and_then_act)
             stored_lists.store_lists(pers.graph, model, [user], workers, lambda _: None)
         assert read_stored(pers.graph, user, "core") is None
         stored_lists.store_lists(pers.graph, model, [user], workers, lambda _: None)

@@ -34,7 +34,7 @@ def test_thirty_reviews_from_one_account_count_once_and_move_the_stars_once(pers
     before, stars = aspect_of(pers, place_id, "service"), pers.place(place_id).stars
     after = []
     for number in range(30):
-        pers.add_review("grudge", place_id, f"The service was terrible and rude on visit {number}.", stars=1)
+        pers.add_review("grudge", place_id, "The service was terrible and rude.", stars=1, review_id=f"grudge{number}")
         after.append((aspect_of(pers, place_id, "service"), pers.place(place_id).stars))
     assert after[0] == after[-1] and after[0][1] < stars
     assert after[0][0].negative == before.negative + 1 and after[0][0].praised
