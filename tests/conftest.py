@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from threadpoolctl import threadpool_limits
 
 from pers_graph import Pers
 from pers_graph.graph import erasure_journal, schema
@@ -25,6 +26,9 @@ for name in [name for name in os.environ if name.startswith(("NEO4J_", "PERS_"))
     del os.environ[name]
 # These servers are too short-lived to repay the optimising compiler, and several run at once.
 os.environ["JDK_JAVA_OPTIONS"] = "-XX:TieredStopAtLevel=1 -XX:MaxRAM=5g"
+# Sums round differently on another number of threads, and the tests' models should not depend on the machine's cores.
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+threadpool_limits(1)  # for the libraries that are loaded already
 
 
 class Home:
